@@ -15,7 +15,7 @@ from gitdocs.disk import exclusively
 T = TypeVar("T")
 
 DAMAGED_STATE = "damaged-state-"
-_CACHE_LAYOUT = 2
+_CACHE_LAYOUT = 3
 """Raise this when a cache table or a cached answer changes its meaning."""
 _WAIT_SECONDS = 120
 _MEMORY = ":memory:"
@@ -83,6 +83,11 @@ class Database:
             self._connection.rollback()
             self._made.clear()
             raise
+
+    def wipe_deleted(self) -> None:
+        """Rewrite the file and empty its journal, in both of which deleted rows can otherwise still be read."""
+        self.execute("VACUUM")
+        self.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def get(self, name: str, kind: type[T]) -> T | None:
         row = self.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()

@@ -63,7 +63,7 @@ def test_the_three_agree_as_the_repository_changes(repo):
     repo.commit({"shop.py": SHOP.replace("1 + item", "1.2 + item")})
     edited = SHOP.partition("\n\ndef legacy")[0].replace("sum(", "max(")
 
-    with served(repo) as get, connected(process(repo.path)) as agent:
+    with served(repo) as get, connected(process(repo.path, "--private")) as agent:
         for files in ({"shop.py": edited}, {"shop.py": "import os\n" + edited, "new.py": "from shop import price\n"}):
             repo.write(files)
             for (name, *words), arguments in QUESTIONS:

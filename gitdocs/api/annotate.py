@@ -9,7 +9,7 @@ from gitdocs.api.cards import lifecycle_letter
 from gitdocs.api.healing import healed
 from gitdocs.api.notes import Notes, by_id, present
 from gitdocs.api.workspace import Workspace
-from gitdocs.locate import anchors
+from gitdocs.locate.settle import anchor_for
 from gitdocs.locate.values import Placement
 from gitdocs.locate.view import related_subject, subjects_of
 from gitdocs.model.errors import TdocsError
@@ -61,7 +61,7 @@ def annotate(ws: Workspace, annotations: Sequence[Annotation], at: str | None = 
                     "text": clean_text(annotation.text or ""),
                     "tags": clean_tags(annotation.tags),
                 }
-                draft.create(anchors.make(ws.index, spot, snapshot), fields, annotation.private)
+                draft.create(anchor_for(ws.index, spot, snapshot), fields, annotation.private)
             if annotation.card is not None:
                 cards.setdefault((spot, annotation.private), []).append(annotation.card)
         except TdocsError as error:
@@ -104,8 +104,9 @@ def clean_text(text: str) -> str:
 
 
 def clean_tags(tags: Iterable[str]) -> tuple[str, ...]:
-    """`a, b` is two tags."""
-    return tuple(dict.fromkeys(tag for given in tags for part in given.split(",") if (tag := part.strip())))
+    """`a, b` is two tags, and a tag can be typed as it is printed, after a `#`."""
+    parts = (part.strip().lstrip("#").strip() for given in tags for part in given.split(","))
+    return tuple(dict.fromkeys(filter(None, parts)))
 
 
 def cards_on(ws: Workspace, spot: Spot, snapshot: Snapshot) -> list[Entry]:
@@ -130,7 +131,7 @@ def update_card(
     if cards:
         change_cards(draft, cards, fields)
     elif any(fields.values()):
-        draft.create(anchors.make(ws.index, spot, snapshot), fields, private)
+        draft.create(anchor_for(ws.index, spot, snapshot), fields, private)
 
 
 def change_cards(draft: Draft, cards: list[Entry], fields: dict[str, object]) -> None:
@@ -166,7 +167,7 @@ def card_fields(ws: Workspace, cards: list[Entry], snapshot: Snapshot, changes: 
             related = [] if change.replace else related
             for target in change.related:
                 if target not in links:
-                    anchor = anchors.make(ws.index, targets.resolve(ws, target, snapshot), snapshot)
+                    anchor = anchor_for(ws.index, targets.resolve(ws, target, snapshot), snapshot)
                     target = anchor.target
                     links.setdefault(target, Link(target, anchor))
                 related.append(target)

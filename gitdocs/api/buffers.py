@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from gitdocs.api.notes import position, present
 from gitdocs.api.show import changed_since
 from gitdocs.api.workspace import Workspace
-from gitdocs.git.objects import Batch
-from gitdocs.git.worktree import STORED_LIMIT, is_ignored
+from gitdocs.git.uncommitted import READ_LIMIT
+from gitdocs.git.worktree import is_ignored
 from gitdocs.locate.values import Placement
 from gitdocs.model.results import Note, Place
 from gitdocs.model.version import Spot, Version
@@ -48,11 +48,12 @@ def editing(ws: Workspace, viewed: Buffer, others: Iterable[Buffer] = ()) -> Ite
     """
     live = ws.live
     overlay = dict(live.overlay)
+    ws.repo.objects.unsaved.clear()
     for buffer in (*others, viewed):
         saved = ws.repo.blob(live, buffer.path)
         if saved is None and (buffer is not viewed or is_ignored(ws.repo, buffer.path)):
             continue
-        if len(buffer.text) > STORED_LIMIT or (blob := _stored(ws, buffer.text, saved)) == saved:
+        if len(buffer.text) > READ_LIMIT or (blob := _blob_of(ws, buffer.text, saved)) == saved:
             continue
         overlay[buffer.path] = blob
         if live.commit and blob == ws.repo.objects.blob_at(live.commit, buffer.path):
@@ -61,17 +62,15 @@ def editing(ws: Workspace, viewed: Buffer, others: Iterable[Buffer] = ()) -> Ite
         yield
 
 
-def _stored(ws: Workspace, text: str, saved: str | None) -> str:
-    """The blob of a buffer's text, which is stored as a draft unless it is there already."""
+def _blob_of(ws: Workspace, text: str, saved: str | None) -> str:
+    """The blob of a buffer's text, which can then be read like any other. The text is only held in memory."""
     before = ws.index.read(saved) if saved else b""
     data = _as_saved(text, before)
     if saved and data == before:
         return saved
     blob = ws.repo.objects.hash("blob", data)
-    if not ws.repo.objects.id_of(blob):
-        batch = Batch(ws.repo.objects)
-        batch.add("blob", data)
-        batch.write(durable=False)
+    ws.repo.objects.unsaved[blob] = data
+    ws.repo.objects.never_fetch([blob])
     return blob
 
 

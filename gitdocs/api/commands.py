@@ -225,11 +225,14 @@ class Annotate(_Writing, frozen=True):
     related: Words | None = None
     at: At = None
 
-    def run(self, ws: Workspace) -> object:
+    def card(self) -> annotate.Card | None:
+        """The changes to the target's card, if there are any."""
         tags = self.tags if self.tags and self.text is None else None
         card = annotate.Card(self.type, self.lifecycle, self.summary, tags, self.todo, self.links, self.related)
-        changes = None if card == annotate.Card() else card
-        annotation = annotate.Annotation(self.target, self.text, self.tags, changes, self.private)
+        return None if card == annotate.Card() else card
+
+    def run(self, ws: Workspace) -> object:
+        annotation = annotate.Annotation(self.target, self.text, self.tags, self.card(), self.private)
         return annotate.annotate(ws, [annotation], self.at)
 
 

@@ -7,7 +7,9 @@ import os
 import re
 import shutil
 import time
+from collections.abc import Collection
 from contextlib import suppress
+from glob import escape, glob
 from zlib import crc32
 
 import msgspec
@@ -17,12 +19,13 @@ from gitdocs.api import revise, targets
 from gitdocs.api.annotate import clean_text, finish
 from gitdocs.api.workspace import Workspace
 from gitdocs.disk import exclusively, replacing
-from gitdocs.locate import anchors
+from gitdocs.locate.settle import anchor_for
 from gitdocs.model.anchor import Anchor
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.results import Note
 from gitdocs.model.text import encode, from_os
 from gitdocs.notes import records
+from gitdocs.notes.draft import keep_annotated
 
 TEXT_LINE = 3
 """Where the text starts, below the heading."""
@@ -53,7 +56,9 @@ def new(ws: Workspace, target: str, private: bool) -> str:
     """Makes the file for a new note, and gives its path."""
     ws.draft()  # An unknown author is refused now, before anything is typed.
     spot = targets.resolve(ws, target, ws.live)
-    anchor = anchors.make(ws.index, spot, ws.live)
+    anchor = anchor_for(ws.index, spot, ws.live)
+    ws.repo.require_writable()
+    keep_annotated(ws.repo, [anchor])  # The file may be saved again while the note is typed.
     return _begin(ws, anchor.target, anchor, private, records.new_id(), "")
 
 
@@ -97,12 +102,24 @@ def store_saved(ws: Workspace) -> list[Note | TdocsError]:
         return [outcome for name in sorted(os.listdir(home)) if (outcome := _look_at(ws, os.path.join(home, name)))]
 
 
-def _look_at(ws: Workspace, folder: str) -> Note | TdocsError | None:
+def forget(ws: Workspace, notes: Collection[str]) -> None:
+    """Delete the files in which these notes were typed, in every worktree."""
+    for folder in glob(f"{escape(os.path.dirname(_home(ws)))}/*/*"):
+        if (about := _about(folder)) and about.note in notes:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def _about(folder: str) -> _About | None:
     try:
         with open(os.path.join(folder, _ABOUT), "rb") as file:
-            about = msgspec.json.decode(file.read(), type=_About)
+            return msgspec.json.decode(file.read(), type=_About)
     except (OSError, msgspec.MsgspecError):
         return None  # Still being made, or not ours.
+
+
+def _look_at(ws: Workspace, folder: str) -> Note | TdocsError | None:
+    if (about := _about(folder)) is None:
+        return None
     path = os.path.join(folder, about.name)
     now = stamp(path)
     if now in (about.seen, None):

@@ -9,7 +9,7 @@ from msgspec import msgpack
 
 from gitdocs.api.targets import line_range
 from gitdocs.api.workspace import Workspace
-from gitdocs.git import blobs
+from gitdocs.git import drafts
 from gitdocs.history import journal
 from gitdocs.history.versions import Content, Versions
 from gitdocs.locate import anchors
@@ -35,6 +35,17 @@ class Reference(NamedTuple):
         return f"hash:{self.prefix}" + ("" if not self.lines else f":{first}" if first == last else f":{first}-{last}")
 
 
+class NotKept(TdocsError):
+    """A scan saw the content, but it was never committed, annotated or cited, so there is no copy of it."""
+
+    def __init__(self, prefix: str, seen: journal.Observation) -> None:
+        super().__init__(
+            f"hash:{prefix} was an uncommitted version of {seen.change.new_path}, and no copy of it was kept",
+            "'git tdocs cite' keeps an uncommitted version",
+        )
+        self.seen = seen
+
+
 def parse(text: str) -> Reference:
     """Also from a whole line of `cite`."""
     parts = _REFERENCE.fullmatch(text.strip())
@@ -55,18 +66,26 @@ def keep(ws: Workspace, spots: Iterable[Spot], snapshot: Snapshot) -> set[str]:
     committed = set(ws.repo.files(Snapshot(snapshot.commit)).values()) if changed else set()
     new = {blob: path for blob, path in changed.items() if blob not in committed}
     if new and ws.repo.is_writable:
-        for blob, path in new.items():
-            blobs.keep(ws.repo, path, blob)
+        drafts.keep(ws.repo, new)
         digests = Versions(ws.index, snapshot).digests(new)
         rows = [(blob, digests.get(blob), path, snapshot.commit) for blob, path in new.items()]
         ws.index.state.tables(_SCHEMA).executemany("INSERT OR REPLACE INTO cited VALUES (?, ?, ?, ?)", rows)
     return set(new)
 
 
+def cited(ws: Workspace) -> set[str]:
+    """The uncommitted blobs that were kept for a citation."""
+    return {blob for (blob,) in ws.index.state.tables(_SCHEMA).execute("SELECT blob FROM cited")}
+
+
 def resolve(ws: Workspace, text: str, snapshot: Snapshot) -> Spot:
     """Where the content is now."""
     reference = parse(text)
-    _, holders = find(ws, reference.prefix, Versions(ws.index, snapshot))
+    try:
+        _, holders = find(ws, reference.prefix, Versions(ws.index, snapshot))
+    except NotKept as error:
+        if reference.lines or not (holders := _later_version(ws, error.seen, snapshot)):
+            raise
     if lines := reference.lines:
         holders = [Content(line_range(ws.index.version(s.path, s.blob), *lines), where) for s, where in holders]
     spots = spots_of(whereabouts(ws, holders, snapshot))
@@ -76,6 +95,20 @@ def resolve(ws: Workspace, text: str, snapshot: Snapshot) -> Spot:
         was = f" was in {holders[0].spot.path}, and" if holders else ""
         raise TdocsError(f"{reference}{was} is in no file here", f"'git tdocs cat {reference}' prints it")
     return spots[0]
+
+
+def _later_version(ws: Workspace, seen: journal.Observation, snapshot: Snapshot) -> list[Content]:
+    """The first version of a scanned file that can still be read."""
+    change = seen.change
+    for later in journal.since(ws.index, seen):
+        change = later.change
+        if change.new_blob and ws.repo.blob(snapshot, change.new_path) == change.new_blob:
+            break
+        if change.new_blob and ws.repo.objects.id_of(change.new_blob):
+            scanned = Snapshot(later.base, {change.new_path: change.new_blob}, branch=snapshot.branch)
+            return [Content(Spot(change.new_path, change.new_blob), scanned)]
+    blob = ws.repo.blob(snapshot, change.new_path) if change.new_blob else None
+    return [Content(Spot(change.new_path, blob), snapshot)] if blob else []
 
 
 def whereabouts(ws: Workspace, holders: list[Content], snapshot: Snapshot) -> list[Placement]:
@@ -106,6 +139,8 @@ def find(ws: Workspace, prefix: str, versions: Versions) -> tuple[str, list[Cont
     """The blob, and the files that have it or, failing that, last had it. A blob on no branch may have none."""
     remembered = _remembered(ws, prefix, versions.snapshot)
     found = next(filter(None, _blobs(ws, prefix, versions, set(remembered))), set())
+    if not found and (scanned := journal.with_hash(ws.index, prefix)):
+        raise NotKept(prefix, scanned[-1])
     if not found:
         raise TdocsError(
             f"no file has or had the hash {prefix}",

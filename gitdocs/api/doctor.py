@@ -12,7 +12,6 @@ from gitdocs.api import setup
 from gitdocs.api.healing import rebuild
 from gitdocs.api.workspace import Workspace
 from gitdocs.git import damage, transport
-from gitdocs.git.objects import Objects
 from gitdocs.git.repo import own_identity
 from gitdocs.git.transport import NOTES_REF
 from gitdocs.model.errors import TdocsError
@@ -86,19 +85,17 @@ def _databases(ws: Workspace) -> Iterator[_Fault]:
 def _refs(ws: Workspace) -> Iterator[_Fault]:
     repo = ws.repo
 
-    def go_back(objects: Objects, git_dir: str) -> None:
-        earlier = (name for name, _ in damage.reflog(objects, git_dir, NOTES_REF))
-        damage.reset(
-            objects, git_dir, NOTES_REF, next((name for name in earlier if damage.is_whole(objects, name)), None)
-        )
+    def go_back(ref: store.NotesRef) -> None:
+        earlier = (name for name, _ in damage.reflog(*ref))
+        damage.reset(*ref, next((name for name in earlier if damage.is_whole(ref.objects, name)), None))
         rebuild(ws)
 
     for ref in damage.derived_refs(repo):
         if damage.is_broken(repo.shared, repo.common_dir, ref):
             yield _Fault(f"{ref} is broken", partial(damage.reset, repo.shared, repo.common_dir, ref, None))
-    for name, objects, git_dir in (("shared", repo.shared, repo.common_dir), ("private", repo.private, repo.local_dir)):
-        if damage.is_broken(objects, git_dir, NOTES_REF):
-            yield _Fault(f"the ref of the {name} notes is broken", partial(go_back, objects, git_dir))
+    for visibility in store.Visibility:
+        if damage.is_broken(*(notes := store.ref_of(repo, visibility))):
+            yield _Fault(f"the ref of the {visibility.name.lower()} notes is broken", partial(go_back, notes))
 
 
 def _notes(ws: Workspace) -> Iterator[_Fault]:
@@ -106,7 +103,9 @@ def _notes(ws: Workspace) -> Iterator[_Fault]:
         return
 
     def restore() -> None:
-        store.append(ws.repo.shared, store.bodies_of(gone), own_identity(), "Restore notes")
+        shared = store.ref_of(ws.repo, store.Visibility.SHARED)
+        with store.writing(ws.repo):
+            shared.change(store.bodies_of(gone), store.Bodies(), own_identity(), "Restore notes")
         ws.catalog.refresh()
 
     count = len({record.note for _, record in gone})

@@ -97,7 +97,7 @@ def cat(ws: Workspace, reference: str, at: str | None = None) -> Evidence:
 
 def _read(ws: Workspace, blob: str, holders: list[Content]) -> bytes:
     if holders and holders[0].snapshot.live and not ws.repo.objects.id_of(blob):
-        # No draft is made of a very large uncommitted file.
+        # A very large uncommitted file can be read only once it is stored.
         contents.keep(ws, [holders[0].spot], holders[0].snapshot)
     return ws.repo.objects.read(blob)
 

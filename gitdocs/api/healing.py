@@ -10,6 +10,7 @@ import msgspec
 from gitdocs import sql
 from gitdocs.api.workspace import Workspace
 from gitdocs.git.process import NO_ROOM
+from gitdocs.git.uncommitted import FileChanged
 from gitdocs.model.errors import TdocsError
 
 P = ParamSpec("P")
@@ -32,7 +33,9 @@ def healed(ws: Workspace, work: Callable[[], T]) -> T:
 
 def recover(ws: Workspace, error: Exception, writes: int = 0) -> None:
     """Mend what caused `error` so that the work, begun after so many `writes`, can be done again; or else raise."""
-    if isinstance(error, TdocsError | OSError | MemoryError) or not _mend(ws, error) or ws.writes != writes:
+    if isinstance(error, FileChanged) and ws.writes == writes:
+        ws.refresh()
+    elif isinstance(error, TdocsError | OSError | MemoryError) or not _mend(ws, error) or ws.writes != writes:
         raise _explained(error)
 
 

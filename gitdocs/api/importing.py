@@ -25,9 +25,9 @@ from gitdocs.match.hashes import SHORT
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.results import Note
 from gitdocs.model.text import from_os, to_os
-from gitdocs.notes import records
-from gitdocs.notes.fold import Entry, fold
-from gitdocs.notes.records import ANCHOR, REMOVED, Link, Record
+from gitdocs.notes import records, withholding
+from gitdocs.notes.fold import Entry, fold, is_removed
+from gitdocs.notes.records import ANCHOR, Link, Record
 
 _OF_THE_LATEST = ("type", "lifecycle")
 
@@ -43,7 +43,7 @@ class Imported(Struct, frozen=True):
 
 
 def import_folder(ws: Workspace, path: str, private: bool = False) -> Imported:
-    """All or nothing. With `private`, every new note is."""
+    """All or nothing. With `private`, every note that it adds or changes is."""
     folder = read.locate(to_os(path))
     documents = read.read(folder, ws.index.progress)
     if (count := sum(len(document.notes) + 1 for document in documents)) > MAX_BATCH:
@@ -156,6 +156,10 @@ class _Importer:
         file = (document.sha256[:SHORT] or document.paths[0], document.created)
         place = (note.heading, note.entity, note.lines)
         made = note.ids[0] if note.ids else _derived(file, place, fields.get("text"), note.private)
+        if note.private and not note.ids and "text" in fields:
+            # The folder may have been imported before this note was marked private, under the id that it had then.
+            earlier = _derived(file, place, fields["text"], False)
+            made = earlier if fold(self._ws.catalog.records(earlier), False) else made
         author, created = note.author or self.draft.stamp[0], note.created or document.created or self.draft.stamp[1]
         updated = note.created or max(created, document.updated)
         known = self._ws.catalog.records(made)
@@ -182,15 +186,32 @@ class _Importer:
     def _add(self, note: Written, made: str, found: list[Record]) -> None:
         known, private, home = self._ws.catalog.stored(made)
         seen = records.ids_with_past(known)
-        purged = any(record.field == REMOVED and record.value.purge for record in known)
+        purged = any(record.is_purge for record in known)
         new = [] if purged else [record for record in found if record.id not in seen]
+        wants_privacy = note.private or (self._private and bool(new))
+        is_moved = wants_privacy and not is_removed(known) and self._make_private(note, made)
+        private = private or is_moved
         if self.outcomes.get(made, "unchanged") == "unchanged":
-            self.outcomes[made] = "unchanged" if not new else "updated" if known else "added"
+            self.outcomes[made] = "unchanged" if not (new or is_moved) else "updated" if known else "added"
         home = home or _first_blob(made, [*known, *found])
         with naming(note.source):
             for record in new:
                 key = record.value.blob if record.field == ANCHOR else home
                 self.draft.adopt(key, record, private if known else note.private or self._private)
+
+    def _make_private(self, note: Written, made: str) -> bool:
+        """Make a note private that this clone has as a shared one. Returns whether it had."""
+        catalog = self._ws.catalog
+        if not catalog.shared_records(made, but=set()):
+            return False
+        if withholding.has_travelled(catalog, self._ws.index.state, made):
+            raise TdocsError(
+                f"{note.source}: note {made[:8]} is shared already, so it cannot become private",
+                f"take it back with 'git tdocs rm --purge {made[:8]}', and write it again with --private; "
+                "nothing was imported",
+            )
+        self.draft.make_private(made)
+        return True
 
 
 def _first_blob(note: str, own: Iterable[Record]) -> str:

@@ -105,8 +105,7 @@ def get_ready(ws: Workspace) -> None:
 
 def _basis(ws: Workspace) -> object:
     """All that decides, besides the files' own texts, what is found in them."""
-    attributes = {path: blob for path, blob in ws.live.overlay.items() if path.endswith(".gitattributes")}
-    return ws.live.commit, attributes, ws.index.setup(), *map(ws.repo.settings, ("tdocs.scanroot", "tdocs.exclude"))
+    return ws.live.commit, ws.index.scope()
 
 
 class Standings:

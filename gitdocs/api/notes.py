@@ -1,5 +1,6 @@
 """Reading notes: listing, searching and checking them."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec import Struct
@@ -7,20 +8,26 @@ from msgspec.structs import replace
 
 from gitdocs.api.cards import LIFECYCLE_ORDER, fold_cards, lifecycle_letter
 from gitdocs.api.workspace import Workspace
-from gitdocs.git import commits
+from gitdocs.git import commits, refspecs, transport
 from gitdocs.locate.values import Placement
-from gitdocs.locate.view import related_subject
+from gitdocs.locate.view import is_note, related_subject
 from gitdocs.model.errors import TdocsError, did_you_mean
 from gitdocs.model.paths import is_under
 from gitdocs.model.results import STATES, Note, Origin
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
+from gitdocs.notes import remotes
 from gitdocs.notes.catalog import CARD, CONFLICTED
 from gitdocs.notes.fold import Entry
 
 
 class Notes(Struct, frozen=True):
     notes: list[Note]
+
+
+class Listing(Notes, frozen=True, omit_defaults=True):
+    warnings: list[str] = []
+    """Why the team may have notes that this answer lacks."""
 
 
 class Filters(Struct, frozen=True):
@@ -35,7 +42,7 @@ class Filters(Struct, frozen=True):
 
 def list_notes(
     ws: Workspace, paths: Sequence[str] = (), filters: Filters | None = None, at: str | None = None
-) -> Notes:
+) -> Listing:
     """By lifecycle, then newest first. A note without a place counts as in the file where it was last."""
     snapshot = ws.snapshot(at)
     files = [ws.path(path) for path in paths]
@@ -43,10 +50,11 @@ def list_notes(
     placements = ws.placements.in_files(snapshot, files) if only_files else ws.placements.all(snapshot)
     under = ws.paths(paths, [snapshot], {placement.path for placement in placements.values()})
     entries = ws.catalog.entries([key for key, placement in placements.items() if is_under(placement.path, under)])
-    return Notes(ranked(matching(present(ws, entries.values(), snapshot, placements), filters or Filters())))
+    notes = matching(present(ws, entries.values(), snapshot, placements), filters or Filters())
+    return Listing(ranked(notes), warnings(ws))
 
 
-def search(ws: Workspace, terms: Sequence[str], filters: Filters | None = None, at: str | None = None) -> Notes:
+def search(ws: Workspace, terms: Sequence[str], filters: Filters | None = None, at: str | None = None) -> Listing:
     """The notes that have every word, or every phrase that is in double quotes; the best matches first."""
     parts = " ".join(terms).split('"')
     words = [
@@ -56,10 +64,10 @@ def search(ws: Workspace, terms: Sequence[str], filters: Filters | None = None, 
         raise TdocsError("there is nothing to search for", "give some words, or run 'git tdocs list'")
     hits = ws.catalog.search(words)
     notes = ranked(matching(by_id(ws, hits, ws.snapshot(at)), filters or Filters()))
-    return Notes(sorted(notes, key=lambda note: (_lifecycle_rank(note), -hits.get(note.id, 0))))
+    return Listing(sorted(notes, key=lambda note: (_lifecycle_rank(note), -hits.get(note.id, 0))), warnings(ws))
 
 
-def check(ws: Workspace, since: str | None = None, at: str | None = None) -> Notes:
+def check(ws: Workspace, since: str | None = None, at: str | None = None) -> Listing:
     """The notes that need attention; with `since`, only those that the work since that revision bears on."""
     snapshot = ws.snapshot(at)
     base = Snapshot(fork_point(ws, since, snapshot)) if since is not None else None
@@ -80,7 +88,22 @@ def check(ws: Workspace, since: str | None = None, at: str | None = None) -> Not
             for note in notes
             if _differs(ws, before[note.id], placements[note.id]) or (note.id in cards and note.id not in disputed)
         ]
-    return Notes(sorted(notes, key=position))
+    unparsed = Counter(it.evidence[-1] for key, it in placements.items() if it.is_unparsed and is_note(key))
+    unchecked = [f"Not checked: {count:,} of the notes, because {reason}" for reason, count in sorted(unparsed.items())]
+    return Listing(sorted(notes, key=position), [*warnings(ws), *unchecked])
+
+
+def warnings(ws: Workspace) -> list[str]:
+    """Says so if the clone has not got the default remote's notes. Cloning does not bring them."""
+    repo, remote = ws.repo, transport.default_remote(ws.repo)
+    if ws.lacks_fetched_notes:
+        return [f"The newest notes of {remote} cannot be read while it is out of reach; run 'git tdocs pull' later."]
+    is_fetched = remote and transport.fetched(repo, remote) and refspecs.is_trusted(repo, remote)
+    if not repo.remotes() or is_fetched:
+        return []
+    if any(remotes.was_pulled(repo, name) for name in ([remote] if remote else repo.remotes())):
+        return []
+    return [f"This clone has never pulled the notes of {remote or 'its remotes'}; run 'git tdocs pull'."]
 
 
 def has_notes(ws: Workspace) -> bool:
@@ -191,7 +214,7 @@ def matching(notes: list[Note], filters: Filters) -> list[Note]:
 
 def _wanted(values: Iterable[str]) -> set[str]:
     """`a, b` is two values, and a tag can be typed as it is printed, after a `#`."""
-    return {part.strip().removeprefix("#").casefold() for value in values for part in value.split(",")}
+    return {part.strip().lstrip("#").casefold() for value in values for part in value.split(",")}
 
 
 def ranked(notes: list[Note]) -> list[Note]:

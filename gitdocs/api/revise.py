@@ -6,7 +6,7 @@ from gitdocs.api import targets
 from gitdocs.api.annotate import Card, card_fields, cards_on, change_cards, clean_tags, clean_text, finish
 from gitdocs.api.notes import Notes, by_id, present
 from gitdocs.api.workspace import Workspace
-from gitdocs.locate import anchors
+from gitdocs.locate.settle import anchor_for
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.results import Note
 from gitdocs.model.snapshot import Snapshot
@@ -32,11 +32,18 @@ def edit(
             "set its summary with 'annotate --summary', or add a note with 'annotate -m'",
         )
     dropped = {tag.casefold() for tag in clean_tags(untag)}
-    for each in _as_shown(ws, entry, ws.live):
+    shown = _as_shown(ws, entry, ws.live)
+    present_tags = {tag.casefold(): tag for each in shown for tag in clean_tags(each.tags)}
+    if absent := sorted(dropped - present_tags.keys()):
+        known = f"its tags are {', '.join(present_tags.values())}" if present_tags else "it has no tags"
+        raise TdocsError(f"note {entry.id[:8]} has no tag '{absent[0]}'", f"{known}; nothing was changed")
+    for each in shown:
         fields: dict[str, object] = {"text": clean_text(text)} if text is not None else {}
         if tags or untag:
             fields["tags"] = tuple(
-                tag for tag in dict.fromkeys((*each.tags, *clean_tags(tags))) if tag.casefold() not in dropped
+                tag
+                for tag in dict.fromkeys((*each.tags, *clean_tags(tags)))
+                if tag.lstrip("#").casefold() not in dropped
             )
         draft.change(each, fields)
     return finish(ws, draft, ws.live, "Edit a note")
@@ -59,9 +66,16 @@ def remove(ws: Workspace, notes: Sequence[str], purge: bool = False) -> Notes:
     ids = [targets.note_id(ws, note, removed_too=purge) for note in notes]
     going = {each.id: each for entry in ws.catalog.entries(ids).values() for each in _as_shown(ws, entry, ws.live)}
     before, draft = present(ws, going.values(), ws.live, ws.placements.of(ws.live, going.values())), ws.draft()
-    for note in dict.fromkeys([*ids, *going]):
+    ids = list(dict.fromkeys([*ids, *going]))
+    annotated = {key for note in ids for key in ws.catalog.keys_of(note)}
+    annotated |= {anchor.blob for entry in going.values() for anchor in entry.all_anchors}
+    for note in ids:
         draft.remove(note, purge)
     finish(ws, draft, ws.live, "Remove a note")
+    if purge:
+        from gitdocs.api.purging import erase
+
+        erase(ws, ids, annotated)
     return Notes(before)
 
 
@@ -77,13 +91,13 @@ def confirm(ws: Workspace, notes: Sequence[str], at: str | None = None) -> Notes
                 f"note {entry.id[:8]} is {placement.state}, so there is no target to confirm it for",
                 f"attach it with: git tdocs resolve {entry.id[:8]} --to TARGET",
             )
-        draft.anchor(entry, anchors.make(ws.index, placement.spot, snapshot))
+        draft.anchor(entry, anchor_for(ws.index, placement.spot, snapshot))
     return finish(ws, draft, snapshot, "Confirm notes")
 
 
 def attach(ws: Workspace, note: str, target: str, at: str | None = None) -> Notes:
     snapshot, draft = ws.snapshot(at), ws.draft()
-    anchor = anchors.make(ws.index, targets.resolve(ws, target, snapshot), snapshot)
+    anchor = anchor_for(ws.index, targets.resolve(ws, target, snapshot), snapshot)
     for entry in _as_shown(ws, targets.note(ws, note), snapshot):
         draft.anchor(entry, anchor)
     return finish(ws, draft, snapshot, "Re-attach a note")

@@ -8,17 +8,16 @@ from zlib import crc32
 from msgspec import Struct
 
 from gitdocs.api.healing import healing, rebuild
+from gitdocs.api.settling import settle
 from gitdocs.api.workspace import Workspace
 from gitdocs.disk import exclusively
-from gitdocs.git import worktree
+from gitdocs.git import drafts
 from gitdocs.graph import update as graph
 from gitdocs.index import inventory, live
 from gitdocs.model.snapshot import FileChange, Snapshot
 from gitdocs.model.text import encode
-
-_SCANS_BETWEEN_PRUNES = 200
-_DRAFT_SECONDS = 600
-"""A draft that nothing remembers is kept this long, for commands that are still running."""
+from gitdocs.notes.catalog import UNCOMMITTED
+from gitdocs.notes.draft import keep_annotated
 
 
 class Scanned(Struct, frozen=True):
@@ -45,9 +44,11 @@ def scan(ws: Workspace) -> Scan:
             live.drop_departed(ws.index)
             graph.drop_departed(ws.index)
         duplicates = inventory.duplicates(ws.index)
+    annotated: set[str] = set()
     if ws.catalog.refresh():
         settle(ws)
-        ws.placements.catch_up(ws.live)
+        annotated = {placement.path for placement in ws.placements.in_files(ws.live, ws.live.overlay).values()}
+    keep_drafts(ws, [blob for path in annotated if (blob := ws.live.overlay[path])])
     in_scope = set(ws.index.in_scope(path for change in changes for path in (change.old_path, change.new_path)))
     files = [_scanned(change) for change in changes if change.old_path in in_scope or change.new_path in in_scope]
     return Scan(files, ws.index.parsed - parsed, duplicates)
@@ -68,35 +69,16 @@ def reindex(ws: Workspace) -> None:
     inventory.update(ws.index, ws.live)
 
 
-def settle(ws: Workspace) -> None:
-    """Anchor the notes on uncommitted content to the commit that now has their targets."""
-    from gitdocs.notes.catalog import UNCOMMITTED
-
-    if not ws.repo.is_writable or not ws.catalog.flagged(UNCOMMITTED):
-        return
-    from gitdocs.locate.settle import committed_anchors
-
-    with exclusively(ws.repo.home, "settle"):
-        ws.catalog.refresh()
-        if found := committed_anchors(ws.index, ws.catalog, ws.placements, ws.live):
-            draft = ws.draft(identified=False)
-            for entry, anchor in found:
-                draft.anchor(entry, anchor)
-            draft.write("Anchor notes to their commit")
-            ws.catalog.refresh()
-
-
 def _observe(ws: Workspace) -> list[FileChange]:
     state, name, now = ws.index.state, f"scanned {ws.repo.worktree}", ws.live
     previous = state.get(name, Snapshot)
     if previous == now:
         return []
     from gitdocs.history import journal
-    from gitdocs.history.files import uncommitted_step
-    from gitdocs.history.step import Step
+    from gitdocs.history.files import files_since_scan, uncommitted_step
 
     known = previous is not None and ws.index.is_intact(previous)
-    changes = Step(ws.index, previous if previous and known else Snapshot(None), now).files
+    changes = files_since_scan(ws.index, previous if previous and known else Snapshot(None), now)
     # The journal tells what happened on top of one commit.
     uncommitted = changes if previous and previous.commit == now.commit else uncommitted_step(ws.index, now).files
     if state.get("keyed", Snapshot):
@@ -104,25 +86,25 @@ def _observe(ws: Workspace) -> list[FileChange]:
     with state.transaction():
         journal.record(ws.index, now, uncommitted)
         state.set(name, now)
-        state.set("scans", scans := (state.get("scans", int) or 0) + 1)
-    if scans % _SCANS_BETWEEN_PRUNES == 0:
-        prune(ws)
     return changes
 
 
-def prune(ws: Workspace) -> None:
-    """Delete the copies of uncommitted text that nothing remembers."""
-    from gitdocs.history import journal
+def keep_drafts(ws: Workspace, blobs: list[str]) -> None:
+    """Keep a copy of these uncommitted files until this worktree's next scan, and of no others.
 
-    trees = ws.repo.worktrees()
-    pointers = [f"{kind} {tree}" for tree in trees for kind in ("scanned", "keyed")]
-    snapshots = [ws.live, *filter(None, (ws.index.state.get(pointer, Snapshot) for pointer in pointers))]
-    keep = {blob for snapshot in snapshots for blob in snapshot.overlay.values() if blob} | journal.blobs(ws.index)
-    # A worktree that is only read has no scan to name its files, and does not hash them again.
-    for tree in trees:
-        hashed = ws.index.db.get(f"hashed {tree}", dict[str, tuple[worktree.Stamp, str]]) or {}
-        keep.update(blob for _, blob in hashed.values())
-    worktree.prune_drafts(ws.repo, keep, _DRAFT_SECONDS)
+    They are the files with notes. If one is moved and edited before its commit, the next scan can still recognise it.
+    """
+    repo, state = ws.repo, ws.index.state
+    known = state.get(f"drafts {repo.worktree}", set[str])
+    if not repo.is_writable or known == set(blobs):
+        return
+    with exclusively(repo.home, "drafts"):
+        others = (state.get(f"drafts {name}", set[str]) or () for name in repo.worktrees() if name != repo.worktree)
+        # Version 0.1.0 kept the uncommitted text of some notes only as a draft.
+        entries = ws.catalog.entries(ws.catalog.flagged(UNCOMMITTED)).values() if known is None else ()
+        keep_annotated(repo, [anchor for entry in entries for anchor in entry.all_anchors if anchor.uncommitted])
+        drafts.set_drafts(repo, set(blobs).union(*others))
+        state.set(f"drafts {repo.worktree}", set(blobs))
 
 
 def _scanned(change: FileChange) -> Scanned:

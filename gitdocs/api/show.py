@@ -108,9 +108,10 @@ def _is_within(spot: Spot, target: Spot) -> bool:
 def changed_since(ws: Workspace, entry: Entry, placement: Placement) -> str:
     from gitdocs.history.patch import spot_patch
     from gitdocs.locate.anchors import spot_of
+    from gitdocs.notes.withholding import original_basis
 
     anchor = entry.anchors[placement.anchor]
-    original = spot_of(ws.index, anchor.basis or anchor)
+    original = spot_of(ws.index, original_basis(ws.index.state, anchor.basis) if anchor.basis else anchor)
     return spot_patch(ws.index, original, placement.spot) if original and placement.spot else ""
 
 
@@ -151,7 +152,16 @@ def past_of(ws: Workspace, spot: Spot, events: "list[FileEvent]") -> FilePast:
     paths = [
         PathSeen(path, seen.get(path, events[-1].time)) for path in dict.fromkeys(e.change.new_path for e in events)
     ]
-    earlier = (blob for e in events if (blob := e.change.old_blob) and blob != spot.blob and ws.index.is_readable(blob))
-    previous = next(earlier, None)
-    supersedes = ws.index.content_hash(previous)[: hashes.SHORT] if previous else None
+    earlier = (blob for event in events if (blob := event.change.old_blob) and blob != spot.blob)
+    previous = next(filter(None, (_content_hash(ws, blob) for blob in earlier)), None)
+    supersedes = previous[: hashes.SHORT] if previous else None
     return FilePast(min(event.time for event in events), paths, supersedes)
+
+
+def _content_hash(ws: Workspace, blob: str) -> str | None:
+    """The SHA-256 of a version that can be read, or that a scan saw before it was replaced."""
+    from gitdocs.history import journal
+
+    if ws.index.is_readable(blob):
+        return ws.index.content_hash(blob)
+    return next((seen.sha256 for seen in journal.with_hash(ws.index, blob)), None)

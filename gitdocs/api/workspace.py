@@ -28,8 +28,16 @@ if TYPE_CHECKING:
 class Workspace:
     """Not for several threads at once."""
 
-    def __init__(self, cwd: str = ".", progress: Progress | None = None, with_keys: bool = True) -> None:
-        """Text output shows no keys, and without `with_keys` none are looked up or given."""
+    def __init__(
+        self, cwd: str = ".", progress: Progress | None = None, with_keys: bool = True, with_private: bool = True
+    ) -> None:
+        """Text output shows no keys, and without `with_keys` none are looked up or given.
+
+        Without `with_private`, every command answers as if this clone had no private notes.
+        """
+        self.with_private = with_private
+        self.lacks_fetched_notes = False
+        """A plain fetch brought only the list of the notes to this partial clone, and the remote is out of reach."""
         self.repo = Repo(cwd)
         self.index = Index(self.repo, progress)
         self.with_keys = with_keys
@@ -57,7 +65,7 @@ class Workspace:
         self.index.cache_in_memory = False
         self.index.forget_settings()
         self._keys, self._has_merged = None, False
-        for part in ("_catalog", "_placements"):
+        for part in ("unmerged_catalog", "_placements"):
             self.__dict__.pop(part, None)
 
     def refresh(self, saved: Collection[str] | None = None) -> None:
@@ -96,6 +104,16 @@ class Workspace:
         finally:
             self._live, self.with_keys = before
 
+    @contextmanager
+    def showing_private(self) -> Iterator[None]:
+        """Let the commands in this block see private notes."""
+        catalog = self.unmerged_catalog
+        catalog.with_private = True
+        try:
+            yield
+        finally:
+            catalog.with_private = self.with_private
+
     def snapshot(self, at: str | None = None) -> Snapshot:
         return self.live if at is None else Snapshot(self.repo.commit(at))
 
@@ -104,10 +122,11 @@ class Workspace:
             raise TdocsError(f"{what} needs a working tree, and this repository is bare", "run it in a clone")
 
     @cached_property
-    def _catalog(self) -> "Catalog":
+    def unmerged_catalog(self) -> "Catalog":
+        """The notes, without taking in what a plain `git fetch` brought."""
         from gitdocs.notes.catalog import Catalog
 
-        return Catalog(self.repo, self.index.db)
+        return Catalog(self.repo, self.index.db, self.with_private)
 
     @property
     def catalog(self) -> "Catalog":
@@ -115,16 +134,16 @@ class Workspace:
         if not self._has_merged:
             from gitdocs.notes import sync
 
-            sync.merge_fetched(self._catalog, lambda: self.index.state)
-            self._catalog.refresh()
+            self.lacks_fetched_notes = not sync.merge_fetched(self.unmerged_catalog, lambda: self.index.state)
+            self.unmerged_catalog.refresh()
             self._has_merged = True
-        return self._catalog
+        return self.unmerged_catalog
 
     @cached_property
     def _placements(self) -> "Placements":
         from gitdocs.locate.view import Placements
 
-        return Placements(self.index, self._catalog)
+        return Placements(self.index, self.unmerged_catalog)
 
     @property
     def placements(self) -> "Placements":

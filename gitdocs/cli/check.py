@@ -29,9 +29,10 @@ def command(console: Console, since: str | None, form: str | None, at: str | Non
       git tdocs check --since origin/main
     """
     answer = check(console.ws, since, at)
-    if answer.notes and (form == "github" or (form is None and os.environ.get("GITHUB_ACTIONS") == "true")):
+    for_github = form == "github" or (form is None and os.environ.get("GITHUB_ACTIONS") == "true")
+    if for_github and (answer.notes or answer.warnings):
         # Nothing else is printed, since a line of a note could pass for a workflow command.
-        console.answer(answer, lambda: github_annotations(answer.notes), page=False)
+        console.answer(answer, lambda: github_annotations(answer), page=False)
     else:
-        console.answer(answer, lambda: listing(answer.notes, all_clear(console), with_advice=True))
+        console.answer(answer, lambda: listing(answer, all_clear(console), with_advice=True))
     return 1 if answer.notes else 0

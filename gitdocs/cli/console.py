@@ -39,7 +39,7 @@ class Console:
     def despite_damage(self, work: Callable[[], int | None]) -> int | None:
         try:
             return work()
-        except (TdocsError, click.ClickException, click.Abort):
+        except (click.ClickException, click.Abort):
             raise
         except Exception as error:
             if "ws" not in self.__dict__:

@@ -19,4 +19,4 @@ def command(console: Console, paths: tuple[str, ...], at: str | None, **filters:
     """
     answer = list_notes(console.ws, paths, Filters(**filters), at)
     empty = "No notes match." if paths or any(filters.values()) else NO_NOTES
-    console.answer(answer, lambda: listing(answer.notes, empty))
+    console.answer(answer, lambda: listing(answer, empty))

@@ -15,7 +15,9 @@ from gitdocs.model.errors import missing_extra
     metavar="N",
     help="Cut answers to this size, and say what was left out.",
 )
-def command(console: Console, max_bytes: int) -> None:
+@click.option("--private", is_flag=True, help="Let the agent, and so its provider, read private notes.")
+@click.option("--inbox", is_flag=True, help="Let the agent, and so its provider, read and save captured conversations.")
+def command(console: Console, max_bytes: int, private: bool, inbox: bool) -> None:
     """Give a coding agent the notes, as a Model Context Protocol server.
 
     The agent's client starts it in the repository, and speaks to it over standard input and output.
@@ -28,4 +30,4 @@ def command(console: Console, max_bytes: int) -> None:
         raise missing_extra("the MCP server", "mcp")
     from gitdocs.mcp.server import serve
 
-    serve(max_bytes)
+    serve(max_bytes, private, inbox)

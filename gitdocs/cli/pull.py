@@ -2,7 +2,7 @@ import click
 
 from gitdocs.api.share import pull
 from gitdocs.cli.console import Console, tdocs_command
-from gitdocs.render.styled import counted
+from gitdocs.render.sharing import pulled
 
 
 @tdocs_command("pull")
@@ -17,5 +17,4 @@ def command(console: Console, remote: str | None) -> None:
       git tdocs pull upstream
     """
     answer = pull(console.ws, remote)
-    said = f"Received {counted(answer.received, 'note')}" if answer.received else "No new notes"
-    console.answer(answer, lambda: [[f"{said} from {answer.remote}."]], page=False)
+    console.answer(answer, lambda: pulled(answer), page=False)

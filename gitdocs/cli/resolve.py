@@ -3,7 +3,7 @@ import sys
 import click
 
 from gitdocs.api import revise, targets
-from gitdocs.api.notes import Notes, by_id, check
+from gitdocs.api.notes import Listing, Notes, by_id, check
 from gitdocs.api.show import show
 from gitdocs.cli.check import all_clear
 from gitdocs.cli.console import Console, tdocs_command
@@ -46,9 +46,9 @@ def command(console: Console, note: str | None, target: str | None, pick: int | 
         done = revise.attach(ws, note, target) if target is not None else revise.pick(ws, note, pick or 0)
         console.answer(done, lambda: render.brief(done.notes, "Resolved"), page=False)
         return
-    pending = Notes(by_id(ws, [targets.note(ws, note).id], ws.live)) if note else check(ws)
+    pending = Listing(by_id(ws, [targets.note(ws, note).id], ws.live)) if note else check(ws)
     if console.as_json or not pending.notes or not sys.stdin.isatty():
-        console.answer(pending, lambda: render.listing(pending.notes, all_clear(console), with_advice=True))
+        console.answer(pending, lambda: render.listing(pending, all_clear(console), with_advice=True))
         return
     for number, each in enumerate(pending.notes, 1):
         console.print([[], [(f"({number}/{len(pending.notes)})", "dim")]])

@@ -20,4 +20,4 @@ def command(console: Console, words: tuple[str, ...], at: str | None, **filters:
       git tdocs search retry '"rate limit"'
     """
     answer = search(console.ws, words, Filters(**filters), at)
-    console.answer(answer, lambda: listing(answer.notes, "No notes match."))
+    console.answer(answer, lambda: listing(answer, "No notes match."))

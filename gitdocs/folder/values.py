@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from gitdocs.model.errors import TdocsError
@@ -168,5 +169,13 @@ def dump(value: object) -> str:
         is_plain = said.replace("\n", "").isprintable()
         return yaml.ScalarNode(tag + "str", said, style='"' if not is_plain else "|" if "\n" in said else None)
 
-    written: str = yaml.serialize(node(value), Dumper=yaml.CSafeDumper, allow_unicode=True, width=1 << 30)
-    return written.removesuffix("...\n")
+    def serialized(item: object) -> str:
+        written: str = yaml.serialize(node(item), Dumper=yaml.CSafeDumper, allow_unicode=True, width=1 << 30)
+        return written.removesuffix("...\n")
+
+    def field(key: str, item: object) -> str:
+        # The library sets a list flush with its key. Lines pasted from the docs' examples need it indented.
+        first, _, rest = serialized({key: item}).partition("\n")
+        return f"{first}\n{re.sub('(?m)^(?=.)', '  ', rest) if isinstance(item, list) else rest}"
+
+    return "".join(starmap(field, value.items())) if isinstance(value, dict) and value else serialized(value)

@@ -1,6 +1,5 @@
-"""File contents in bulk: every version that history has, their SHA-256, and keeping one from gc."""
+"""File contents in bulk: every version that history has, and their SHA-256."""
 
-import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack
 from hashlib import sha256
@@ -8,7 +7,6 @@ from typing import IO
 
 from gitdocs.git.changes import parse_raw
 from gitdocs.git.commits import LOG, RAW
-from gitdocs.git.objects import Batch
 from gitdocs.git.process import stop
 from gitdocs.git.repo import Repo
 
@@ -43,12 +41,16 @@ def at_hand(repo: Repo, blobs: Sequence[str]) -> Sequence[str]:
         return blobs
     listing = ("cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
     present = set(repo.objects.git.text(*listing).split())
-    return [blob for blob in blobs if blob in present]
+    return [blob for blob in blobs if blob in present or repo.objects.is_unstored(blob)]
 
 
 def digests(repo: Repo, blobs: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Each blob that exists, with the SHA-256 of its bytes. None is held in memory whole."""
-    process = repo.objects.git.start("cat-file", "--batch")
+    unstored = set(filter(repo.objects.is_unstored, blobs))
+    yield from ((blob, sha256(repo.objects.read(blob)).hexdigest()) for blob in unstored)
+    blobs = [blob for blob in blobs if blob not in unstored]
+    # Asking a partial clone's remote about an uncommitted blob would reveal its id.
+    process = repo.objects.stored.offline.start("cat-file", "--batch")
     assert process.stdin is not None
     assert process.stdout is not None
     try:
@@ -74,7 +76,7 @@ def measure(repo: Repo, path: str, blob: str) -> tuple[str, int, int]:
     """The SHA-256, size and lines of a file too large to hold. One that is not stored is read from the disk."""
     digest, size, lines, last = sha256(), 0, 0, b"\n"
     with ExitStack() as stack:
-        if blob in repo.objects.oversized and not repo.objects.id_of(blob):
+        if repo.objects.is_oversized(blob) and not repo.objects.id_of(blob):
             file: IO[bytes] | None = stack.enter_context(open(repo.on_disk(path), "rb"))
         else:
             stack.callback(stop, process := repo.objects.git.start("cat-file", "blob", blob))
@@ -83,19 +85,3 @@ def measure(repo: Repo, path: str, blob: str) -> tuple[str, int, int]:
             digest.update(chunk)
             size, lines, last = size + len(chunk), lines + chunk.count(b"\n"), chunk[-1:]
     return digest.hexdigest(), size, lines + (last != b"\n")
-
-
-def keep(repo: Repo, path: str, blob: str) -> None:
-    """Copy an uncommitted file's blob to the private store."""
-    if repo.private.id_of(blob):
-        return
-    if found := repo.objects.get(blob):
-        batch = Batch(repo.private)
-        batch.add("blob", found.data)
-        batch.write()
-        return
-    # It was too large for a draft. Git's filters apply unless the file was committed with CRLF.
-    git = repo.git.having(GIT_OBJECT_DIRECTORY=os.path.join(repo.local_dir, "objects"))
-    for options in ((), ("--no-filters",)):
-        if git.text("-c", "core.safecrlf=false", "hash-object", "-w", *options, "--", path) == blob:
-            return

@@ -71,11 +71,14 @@ def renames(repo: Repo, deleted: Mapping[str, str], added: Mapping[str, str]) ->
     sides = [{path: blob for path, blob in side.items() if repo.objects.id_of(blob)} for side in (deleted, added)]
     if not all(sides):
         return {}
-    batch = Batch(repo.objects)
-    # Two folders, so that a path on both sides is still a deletion and an addition.
-    trees = [batch.tree(None, {f"{n}/{path}": blob for path, blob in side.items()}) for n, side in enumerate(sides)]
-    batch.write(durable=False)
-    fields = repo.objects.git.fields(
-        "diff-tree", "-r", "-z", "-M", f"-l{_RENAME_LIMIT}", "--diff-filter=R", "--name-status", *trees
-    )
+    with repo.objects.scratch() as scratch:
+        batch = Batch(scratch)
+        for blob in filter(repo.objects.is_unstored, {*sides[0].values(), *sides[1].values()}):
+            batch.add("blob", repo.objects.read(blob))
+        # Two folders, so that a path on both sides is still a deletion and an addition.
+        trees = [batch.tree(None, {f"{n}/{path}": side[path] for path in side}) for n, side in enumerate(sides)]
+        batch.write(durable=False)
+        fields = scratch.git.fields(
+            "diff-tree", "-r", "-z", "-M", f"-l{_RENAME_LIMIT}", "--diff-filter=R", "--name-status", *trees
+        )
     return {old[2:]: new[2:] for old, new in zip(fields[1::3], fields[2::3], strict=True)}

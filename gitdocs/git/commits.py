@@ -63,6 +63,13 @@ def descendants(repo: Repo, commit: str, tip: str) -> list[str]:
     return repo.git.text("rev-list", "--ancestry-path", "--topo-order", "--reverse", f"{commit}..{tip}", "--").split()
 
 
+def first_with_blob(repo: Repo, path: str, blob: str, after: str | None) -> str | None:
+    """The oldest commit of HEAD or a local branch, of those that `after` lacks, that gave `path` this blob."""
+    revisions = ("--ignore-missing", "--branches", "HEAD", *([f"^{after}"] if after else []))
+    touching = repo.git.text("rev-list", "--reverse", "--full-history", *revisions, "--", path).split()
+    return next((commit for commit in touching if repo.objects.blob_at(commit, path) == blob), None)
+
+
 def is_on_a_branch(repo: Repo, commit: str) -> bool:
     return bool(repo.git.run("for-each-ref", "--count=1", "--contains", commit, "refs/heads", "refs/remotes"))
 

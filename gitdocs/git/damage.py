@@ -17,8 +17,9 @@ _COMMON_LOCKS_SECONDS = 60
 
 def stale_locks(repo: Repo) -> list[str]:
     """A young lock on one of our refs is watched until it is old enough to tell."""
-    ours = [os.path.join(folder, NOTES_REF + ".lock") for folder in (repo.common_dir, repo.local_dir)]
-    ours += [path for path in _files(repo.common_dir, "refs/tdocs") if path.endswith(".lock")]
+    ours = [os.path.join(repo.common_dir, NOTES_REF + ".lock")]
+    refs = (*_files(repo.common_dir, "refs/tdocs"), *_files(repo.local_dir, "refs"))
+    ours += [path for path in refs if path.endswith(".lock")]
     common = [os.path.join(repo.common_dir, name) for name in ("packed-refs.lock", "reftable/tables.list.lock")]
     before = {path: made for path in ours + common if (made := _made(path)) is not None}
     if young := [before[path] for path in ours if path in before]:

@@ -1,15 +1,17 @@
 """Objects and refs of one git directory, through plumbing, so that every hash and ref format works."""
 
 import hashlib
+import os
 import re
 import struct
 import subprocess
 import zlib
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import NamedTuple
 
+from gitdocs import disk
 from gitdocs.git.process import Git, GitError, failure, lock_named_in, stale_lock_hint, stop
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.text import encode
@@ -29,6 +31,9 @@ _PATIENT = ("-c", "core.filesRefLockTimeout=3000", "-c", "reftable.lockTimeout=3
 _PACK_TYPES = {"commit": 1, "tree": 2, "blob": 3}
 _LOOSE_LIMIT = 300
 """More objects than this are stored as one pack."""
+_PACK_TRIES = 20
+_CROWDED = 100
+"""With more files than this in the pack folder, git is asked whether it is time for housekeeping."""
 
 
 class Object(NamedTuple):
@@ -38,13 +43,14 @@ class Object(NamedTuple):
 
 
 class Objects:
+    can_fetch = False
+    """Whether reading an absent object fetches it, as in a partial clone."""
+
     def __init__(self, git: Git, algorithm: str) -> None:
         self.git = git
         self.offline = git
         """Git, on the same objects, that never fetches one. It may know no refs."""
         self.algorithm = algorithm
-        self.oversized: set[str] = set()
-        """The uncommitted blobs that were hashed, but too large to be stored."""
         self.links: set[str] = set()
         """The blobs that were met as symbolic links."""
         size = hashlib.new(algorithm).digest_size
@@ -52,6 +58,9 @@ class Objects:
         self._entry = re.compile(rb"(\d+) ([^\0]+)\0(.{%d})" % size, re.DOTALL)
         self._reader: subprocess.Popen[bytes] | None = None
         self.tree = lru_cache(maxsize=2048)(self._tree)
+        self.pack_folder: str | None = None
+        """Set for the repository's own objects, which `git gc` may be collecting at any moment."""
+        self._keep_files: list[str] = []
 
     def close(self) -> None:
         if self._reader is not None:
@@ -134,6 +143,35 @@ class Objects:
     def hash(self, kind: str, data: bytes) -> str:
         return hashlib.new(self.algorithm, b"%s %d\0%s" % (kind.encode(), len(data), data)).hexdigest()
 
+    def write_pack(self, pack: bytes, count: int, durable: bool) -> None:
+        """Store `count` objects. Where gc may run, the caller is `protecting` them until a ref leads to them."""
+        if self.pack_folder is None:
+            command = ("index-pack", "--stdin") if durable and count > _LOOSE_LIMIT else ("unpack-objects", "-q")
+            self.git.run(*(_DURABLE if durable else ()), *command, input=pack)
+            return
+        # `git prune` takes any loose object that no ref led to when it began, but leaves a pack with a .keep file.
+        args = (*_DURABLE, "index-pack", "--stdin", f"--keep={OWN_UPDATE}")
+        for _ in range(_PACK_TRIES):  # It does delete the temporary file that a pack is written to.
+            if not (done := self.git.attempt(*args, input=pack)).status:
+                name = done.out.split()[1].decode()
+                self._keep_files.append(os.path.join(self.pack_folder, f"pack-{name}.keep"))
+                return
+        raise failure(args, done)
+
+    @contextmanager
+    def protecting(self) -> Iterator[None]:
+        """Keep `git gc` off the objects that are written in this block, as `git fetch` does with its own."""
+        before = len(self._keep_files)
+        try:
+            yield
+        finally:
+            made, self._keep_files = self._keep_files[before:], self._keep_files[:before]
+            for path in made:
+                disk.remove(path)
+        if made and self.pack_folder and len(os.listdir(self.pack_folder)) > _CROWDED:
+            # Git joins the packs in the background, if the user's settings allow it, as it does after a commit.
+            self.git.attempt("maintenance", "run", "--auto", "--quiet")
+
     def swap(self, ref: str, old: str | None, new: str, log: bool = True) -> bool:
         """Point `ref` at `new` if it is still at `old`. False means that another writer came first."""
         options = (*_DURABLE, *_PATIENT, *(() if log else ("-c", "core.logAllRefUpdates=false")))
@@ -206,8 +244,5 @@ class Batch:
             return
         pack = b"".join([struct.pack(">4sII", b"PACK", 2, len(self._packed)), *self._packed.values()])
         pack += hashlib.new(self.objects.algorithm, pack).digest()
-        command = (
-            ("index-pack", "--stdin") if durable and len(self._packed) > _LOOSE_LIMIT else ("unpack-objects", "-q")
-        )
-        self.objects.git.run(*(_DURABLE if durable else ()), *command, input=pack)
+        self.objects.write_pack(pack, len(self._packed), durable)
         self._packed.clear()

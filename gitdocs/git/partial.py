@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from gitdocs.git.objects import Object, Objects
-from gitdocs.git.process import Git
-from gitdocs.model.errors import TdocsError
+from gitdocs.git.process import Git, RemoteUnreachable
 
 _NO_SUCH_OBJECT = ("not our ref", "unadvertised object", "did not send all necessary objects")
 _FETCH = (
@@ -15,6 +14,8 @@ _FETCH = (
 
 class PartialObjects(Objects):
     """Asking whether an object exists never fetches it. Reading one does, and `need` fetches many at once."""
+
+    can_fetch = True
 
     def __init__(self, git: Git, offline: Git, algorithm: str, fetch: Callable[[list[str]], bool]) -> None:
         """`offline` has the same objects as `git`, and knows of no remote."""
@@ -45,7 +46,7 @@ class PartialObjects(Objects):
         return self._here.get(name) or super().get(name)
 
     def need(self, ids: Iterable[str]) -> None:
-        wanted = sorted(set(ids) - self.oversized - self._refused)
+        wanted = sorted(set(ids) - self._refused)
         missing = [name for name in wanted if not self._here.id_of(name)]
         # One unknown id fails a whole fetch, and the others are then fetched as they are read.
         if missing and not self._fetch(missing) and len(missing) == 1:
@@ -63,5 +64,5 @@ def fetch_objects(git: Git, remotes: Iterable[str], ids: list[str]) -> bool:
             problem = f"this partial clone lacks files that are needed, and cannot fetch them from '{remote}': "
             problem += done.reason
     if problem:
-        raise TdocsError(problem, "try again when the remote can be reached")
+        raise RemoteUnreachable(problem, "try again when the remote can be reached")
     return False

@@ -17,6 +17,10 @@ class GitError(TdocsError):
     """Git refused or failed; the message holds its own words."""
 
 
+class RemoteUnreachable(TdocsError):
+    """A partial clone needs objects that it cannot fetch now."""
+
+
 class Finished(NamedTuple):
     status: int
     out: bytes

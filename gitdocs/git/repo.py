@@ -8,6 +8,7 @@ from functools import cached_property
 from gitdocs.git.home import make_home
 from gitdocs.git.objects import Objects
 from gitdocs.git.process import Git, quoted
+from gitdocs.git.uncommitted import AllObjects
 from gitdocs.model.errors import TdocsError, did_you_mean
 from gitdocs.model.paths import ancestry, is_under
 from gitdocs.model.snapshot import Snapshot
@@ -35,10 +36,10 @@ class Repo:
             "--show-toplevel",
         )
         # Without a working tree the last question fails, after the others have been answered.
-        done = Git(cwd, os.environ).attempt("rev-parse", "--path-format=absolute", *questions)
+        done = Git(cwd, os.environ).having(LANGUAGE="en").attempt("rev-parse", "--path-format=absolute", *questions)
         answers = os.fsdecode(done.out).split("\n")
         if len(answers) < 5:
-            raise TdocsError(done.error.removeprefix("fatal: "), "run this inside a git repository")
+            raise _refusal(done.error)
         is_bare, algorithm, self.git_dir, self.common_dir, top = answers[:5]
         if not top and is_bare == "false":
             raise TdocsError("the current directory is inside git's own folder", "run this in the working tree")
@@ -63,11 +64,12 @@ class Repo:
         self.is_partial = _has_promised_objects(own) and bool(self.promisors())
         self.shared = self._store(self.git, {"GIT_OBJECT_DIRECTORY": own})
         """The repository's own objects and refs."""
+        self.shared.pack_folder = os.path.join(own, "pack")
         alternates = [quoted(own), quoted(os.path.join(self.local_dir, "objects"))]
         alternates += filter(None, [env.get("GIT_ALTERNATE_OBJECT_DIRECTORIES")])
         drafting = {"GIT_OBJECT_DIRECTORY": self.drafts_dir, "GIT_ALTERNATE_OBJECT_DIRECTORIES": ":".join(alternates)}
-        self.objects = self._store(self.git.having(**drafting), drafting)
-        """Reads every store. Writes only drafts, so uncommitted content never enters the repository's objects."""
+        self.objects = AllObjects(self._store(self.git.having(**drafting), drafting))
+        """Reads every store and the uncommitted files. It writes only drafts, never to the repository's objects."""
         self.objects.links = self.shared.links
 
     def _store(self, git: Git, location: dict[str, str]) -> Objects:
@@ -119,7 +121,13 @@ class Repo:
 
     def reload_settings(self) -> None:
         self.__dict__.pop("_settings", None)
+        self.__dict__.pop("replacements", None)
         self.forget_hidden()
+
+    @cached_property
+    def replacements(self) -> list[str]:
+        """What `git replace` has put in place of other objects, which changes the history that git shows."""
+        return self.git.text("for-each-ref", "--format=%(refname:lstrip=2)=%(objectname)", "refs/replace/").split()
 
     @cached_property
     def hidden(self) -> frozenset[str]:
@@ -157,6 +165,10 @@ class Repo:
     def has_branch_config(self) -> bool:
         """Whether a checkout can change the settings."""
         return any(key.startswith("includeif.onbranch:") for key in self._settings)
+
+    @property
+    def rewrites_pushes(self) -> bool:
+        return any(key.endswith(".pushinsteadof") for key in self._settings)
 
     def remotes(self) -> list[str]:
         return [key[7:-4] for key in self._settings if key.startswith("remote.") and key.endswith(".url")]
@@ -231,6 +243,19 @@ def user_file(name: str) -> str:
 def own_identity() -> str:
     """The author of commits that only merge what people wrote."""
     return f"git tdocs <> {int(time.time())} +0000"
+
+
+def _refusal(error: str) -> TdocsError:
+    """Why git would not open the repository, with a hint that fits the cause."""
+    lines = error.removeprefix("fatal: ").split("\n")
+    if trusting := next((line.strip() for line in lines if "--add safe.directory" in line), None):
+        return TdocsError(f"{lines[0]}: another user owns it", f"if you trust it, run: {trusting}")
+    if "safe.bareRepository" in error:
+        return TdocsError(lines[0], "name the repository with GIT_DIR, or change safe.bareRepository")
+    outside = "not a git repository" in error
+    return TdocsError(
+        "\n".join(lines), "run this inside a git repository" if outside else "'git status' fails here too"
+    )
 
 
 def _linked_name(git_dir: str) -> str:

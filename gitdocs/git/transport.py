@@ -1,11 +1,15 @@
 """Fetching and pushing the notes ref, through the git executable so that the user's credentials work."""
 
+from typing import NamedTuple
+from zlib import crc32
+
 from gitdocs.git.process import Finished, lock_named_in, stale_lock_hint
 from gitdocs.git.repo import Repo
 from gitdocs.model.errors import TdocsError, did_you_mean
-from gitdocs.model.text import decode, to_os
+from gitdocs.model.text import decode, encode, to_os
 
 NOTES_REF = "refs/notes/tdocs"
+TRACKING_REFS = "refs/tdocs/remotes/"
 
 _RACES = (
     "fetch first",
@@ -26,13 +30,39 @@ class MaybeRaced(TdocsError):
     """Git refused as it does when another command is moving the same ref."""
 
 
-def tracking_ref(remote: str) -> str:
-    return f"refs/tdocs/remotes/{remote}/tdocs"
+class Endpoint(NamedTuple):
+    """One repository that a remote stands for. A remote with a push URL stands for more than one."""
+
+    remote: str
+    address: str
+    """The remote's name, or one of its push URLs."""
+    tracking_ref: str
+
+    def tip(self, repo: Repo) -> str | None:
+        """The commit that its notes were at when they were last fetched."""
+        return repo.shared.id_of(self.tracking_ref + "^{commit}")
+
+    @property
+    def refspec(self) -> str:
+        """A pattern, because an exact name would make `git fetch` fail while the remote has no notes."""
+        return f"+{NOTES_REF}*:{self.tracking_ref}*"
+
+
+def fetch_endpoint(remote: str) -> Endpoint:
+    return Endpoint(remote, remote, f"{TRACKING_REFS}{remote}/tdocs")
+
+
+def push_endpoints(repo: Repo, remote: str) -> list[Endpoint]:
+    """Where `git push` to this remote goes."""
+    has_others = repo.settings(f"remote.{remote}.pushurl") or repo.settings(f"remote.{remote}.url")[1:]
+    if not (has_others or repo.rewrites_pushes):
+        return [fetch_endpoint(remote)]
+    urls = repo.git.text("remote", "get-url", "--push", "--all", "--", remote).split("\n")
+    return [Endpoint(remote, url, f"refs/tdocs/pushed/{crc32(encode(url)):08x}/tdocs") for url in urls]
 
 
 def fetch_refspec(remote: str) -> str:
-    """A pattern, because an exact name would make `git fetch` fail while the remote has no notes."""
-    return f"+{NOTES_REF}*:{tracking_ref(remote)}*"
+    return fetch_endpoint(remote).refspec
 
 
 def overwrites_notes(refspec: str) -> bool:
@@ -68,27 +98,29 @@ def choose_remote(repo: Repo, name: str | None) -> str:
 
 def fetched(repo: Repo, remote: str | None) -> str | None:
     """The commit that the remote's notes were at when they were last fetched."""
-    return repo.shared.id_of(tracking_ref(remote) + "^{commit}") if remote else None
+    return fetch_endpoint(remote).tip(repo) if remote else None
 
 
-def fetch(repo: Repo, remote: str) -> None:
+def fetch(repo: Repo, endpoint: Endpoint) -> None:
     """Bring the tracking ref up to date."""
     options = ("--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=")
-    quiet = ("-c", "fetch.pruneTags=false", "-c", f"remote.{remote}.pruneTags=false")
+    # With this limit the objects arrive as a pack, which git protects from a gc that is running meanwhile.
+    settings = ("fetch.pruneTags=false", f"remote.{endpoint.remote}.pruneTags=false", "fetch.unpackLimit=1")
     done = repo.user_git.having(LANGUAGE="en").attempt(
-        *quiet, "fetch", *options, "--no-auto-maintenance", "--no-filter", "--", remote, fetch_refspec(remote)
+        *(word for setting in settings for word in ("-c", setting)),
+        *("fetch", *options, "--no-auto-maintenance", "--no-filter", "--", endpoint.address, endpoint.refspec),
     )
-    _check(done, f"cannot fetch notes from '{remote}'", repo)
+    _check(done, f"cannot fetch notes from '{endpoint.remote}'", repo)
 
 
-def push(repo: Repo, remote: str, commit: str) -> None:
+def push(repo: Repo, endpoint: Endpoint, commit: str) -> None:
     """Never forced."""
     options = ("--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no")
-    settings = ("-c", f"remote.{remote}.mirror=false", "-c", "advice.pushUpdateRejected=false")
+    settings = ("-c", f"remote.{endpoint.remote}.mirror=false", "-c", "advice.pushUpdateRejected=false")
     done = repo.user_git.having(LANGUAGE="en").attempt(
-        *settings, "push", *options, "--", remote, f"{commit}:{NOTES_REF}"
+        *settings, "push", *options, "--", endpoint.address, f"{commit}:{NOTES_REF}"
     )
-    _check(done, f"cannot push notes to '{remote}'", repo)
+    _check(done, f"cannot push notes to '{endpoint.remote}'", repo)
 
 
 def _check(done: Finished, problem: str, repo: Repo) -> None:
@@ -100,7 +132,10 @@ def _check(done: Finished, problem: str, repo: Repo) -> None:
     lock = lock_named_in(said)
     if lock and to_os(lock).startswith(repo.common_dir):
         raise kind(f"{problem}: a ref is locked", stale_lock_hint(lock))
-    raise kind(f"{problem}: {said}", "your notes are safe here; check the remote and try again")
+    hint = "your notes are safe here; check the remote and try again"
+    if "declined" in said:
+        hint = "your notes are safe here; if the remote has a rule for commit messages, set tdocs.commitMessage"
+    raise kind(f"{problem}: {said}", hint)
 
 
 def fetch_missing(repo: Repo, tip: str) -> None:

@@ -17,7 +17,7 @@ _COMMITS = "commits"
 
 class _State(Struct, frozen=True):
     snapshot: Snapshot
-    scope: tuple[list[str], int]
+    scope: list[str]
     """What decides, outside the snapshot, which files take part."""
     extractors: dict[str, str]
 
@@ -65,11 +65,6 @@ def _stored(db: Database, name: str) -> tuple[int, _State] | None:
     return (row[0], msgpack.decode(row[1], type=_State)) if row else None
 
 
-def _scope(index: Index) -> tuple[list[str], int]:
-    attributes = os.path.join(index.repo.common_dir, "info", "attributes")
-    return index.scope(), os.stat(attributes).st_mtime_ns if os.path.exists(attributes) else 0
-
-
 def _same_extractors(state: _State) -> bool:
     known = registry.specs()
     return all(name in known and registry.extractor_version(name) == it for name, it in state.extractors.items())
@@ -81,7 +76,7 @@ def _graph_of(index: Index, name: str, snapshot: Snapshot, db: Database | None =
     if stored := _stored(db, name):
         number, state = stored
         same_files = (state.snapshot.commit, state.snapshot.overlay) == (snapshot.commit, snapshot.overlay)
-        if same_files and state.scope == _scope(index) and _same_extractors(state):
+        if same_files and state.scope == index.scope() and _same_extractors(state):
             return Graph(db, number)
     return None
 
@@ -105,7 +100,7 @@ def _catch_up(index: Index, name: str, snapshot: Snapshot) -> list[str]:
             if _stored(index.db, name) != stored:
                 continue
             extractors = {language: registry.extractor_version(language) for language in set(languages.values())}
-            state = _State(snapshot, _scope(index), (usable[1].extractors if usable else {}) | extractors)
+            state = _State(snapshot, index.scope(), (usable[1].extractors if usable else {}) | extractors)
             query = "INSERT INTO graphs VALUES (NULL, ?1, ?2) ON CONFLICT (name) DO UPDATE SET state = ?2 RETURNING id"
             graph = Graph(index.db, index.db.execute(query, (name, msgpack.encode(state))).fetchall()[0][0])
             if not usable:
@@ -119,8 +114,6 @@ def _candidates(index: Index, stored: tuple[int, _State] | None, snapshot: Snaps
     if not stored:
         return dict(index.repo.files(snapshot))
     number, state = stored
-    if state.scope == _scope(index) and index.is_intact(state.snapshot):
-        blobs = {change.new_path: change.new_blob for change in index.changes(state.snapshot, snapshot)}
-        if not any(path.endswith(".gitattributes") for path in blobs):
-            return blobs
+    if state.scope == index.scope() and index.is_intact(state.snapshot):
+        return {change.new_path: change.new_blob for change in index.changes(state.snapshot, snapshot)}
     return {**dict.fromkeys(Graph(index.db, number).rows()), **index.repo.files(snapshot)}

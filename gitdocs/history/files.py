@@ -5,6 +5,7 @@ from contextlib import closing
 from typing import NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from gitdocs.git import commits
 from gitdocs.git.commits import Commit
@@ -30,6 +31,21 @@ def uncommitted_step(index: Index, snapshot: Snapshot) -> Step:
     return Step(index, Snapshot(snapshot.commit), snapshot, seen=lambda: journal.moves(index, snapshot.commit))
 
 
+def files_since_scan(index: Index, scanned: Snapshot, now: Snapshot) -> list[FileChange]:
+    """What happened to the files since a scan. Where a scanned text is gone, the committed one stands in for it."""
+    repo = index.repo
+    gone = {
+        path: blob
+        for path, blob in scanned.overlay.items()
+        if blob and not repo.objects.id_of(blob) and not repo.blob(now, path)
+    }
+    stand_ins = {path: blob for path in gone if (blob := repo.blob(Snapshot(scanned.commit), path))}
+    changes = Step(index, Snapshot(scanned.commit, scanned.overlay | stand_ins), now).files
+    return [
+        replace(change, old_blob=gone[change.old_path]) if change.old_path in gone else change for change in changes
+    ]
+
+
 def uncommitted_events(index: Index, snapshot: Snapshot, path: str) -> tuple[list[FileEvent], Spot | None]:
     """What happened to a file since the commit, newest first, and the file as that commit has it."""
     blob = index.repo.blob(snapshot, path)
@@ -43,7 +59,7 @@ def uncommitted_events(index: Index, snapshot: Snapshot, path: str) -> tuple[lis
     before = next(iter(uncommitted_step(index, snapshot).backward(Spot(path, blob)).spots), None)
     events, last = [], Spot(path, blob)
     scanned = index.state.get(f"scanned {index.repo.worktree}", Snapshot)
-    if scanned and scanned.commit == snapshot.commit and scanned.overlay.get(path) != blob:
+    if scanned and scanned.commit == snapshot.commit and index.is_intact(scanned) and scanned.overlay.get(path) != blob:
         # It has changed again since the last scan.
         earlier = next(iter(Step(index, scanned, snapshot).backward(last).spots), None)
         if earlier and earlier.path in scanned.overlay:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from gitdocs.git.changes import blobs_of
 from gitdocs.index.store import Index
 from gitdocs.model.snapshot import FileChange, Snapshot
 from gitdocs.model.text import timestamp
@@ -56,7 +57,9 @@ def record(index: Index, snapshot: Snapshot, files: Iterable[FileChange]) -> Non
 def _select(index: Index, condition: str, *values: object) -> list[Observation]:
     columns = "rowid, time, old_path, old_blob, path, blob, sha256, base"
     rows = _state(index).execute(f"SELECT {columns} FROM journal WHERE {condition} ORDER BY rowid", values)
-    return [Observation(row[0], row[1], FileChange(*row[2:6]), *row[6:]) for row in rows]
+    found = [Observation(row[0], row[1], FileChange(*row[2:6]), *row[6:]) for row in rows]
+    index.repo.objects.never_fetch(blobs_of(seen.change for seen in found))
+    return found
 
 
 def moves(index: Index, base: str | None) -> dict[str, str]:
@@ -92,9 +95,17 @@ def past(index: Index, path: str, base: str | None) -> list[Observation]:
             return found
 
 
+def since(index: Index, seen: Observation) -> list[Observation]:
+    """What scans have seen happen to a file after this observation of it, oldest first."""
+    found = [seen]
+    query = "old_path = ? AND old_blob IS NOT NULL AND rowid > ? AND worktree = ?"
+    while found[-1].change.new_blob:
+        later = _select(index, query, found[-1].change.new_path, found[-1].number, index.repo.worktree)
+        if not later:
+            break
+        found.append(later[0])
+    return found[1:]
+
+
 def with_hash(index: Index, prefix: str) -> list[Observation]:
     return _select(index, "substr(sha256, 1, ?1) = ?2 OR substr(blob, 1, ?1) = ?2", len(prefix), prefix)
-
-
-def blobs(index: Index) -> set[str]:
-    return {blob for row in _state(index).execute("SELECT old_blob, blob FROM journal") for blob in row if blob}

@@ -110,12 +110,13 @@ class Keys:
 
     def _hand_on(self, previous: Snapshot) -> None:
         index, repo = self._index, self._index.repo
-        if previous.commit and not repo.objects.id_of(previous.commit):
+        if not index.is_intact(previous):
             # The commit was rewritten and pruned, so the versions last keyed stand in for it.
             rows = self._state.execute("SELECT path, blob FROM keyed_versions ORDER BY rowid")
-            previous = Snapshot(
-                self.live.commit, {path: blob for path, blob in dict(rows).items() if repo.objects.id_of(blob)}
-            )
+            previous = Snapshot(self.live.commit, dict(rows))
+        # No copy is kept of an uncommitted version. Where one is gone, the committed version stands in for it.
+        gone = {path: blob for path, blob in previous.overlay.items() if blob and not repo.objects.id_of(blob)}
+        previous = Snapshot(previous.commit, {path: previous.overlay[path] for path in previous.overlay.keys() - gone})
         step = Step(index, previous, self.live, seen=lambda: journal.moves(index, self.live.commit))
         query = "SELECT DISTINCT path FROM keyed_names WHERE path IN ?*"
         keyed = {path for (path,) in self._state.among(query, [change.old_path for change in step.changes])}
@@ -131,8 +132,27 @@ class Keys:
             stayed = (old.path, old.entity.name) == (new.path, new.entity.name)
             if stayed or (new.path, new.entity) not in carried:
                 carried[new.path, new.entity] = (self._known[old.path, old.blob][old.entity], stayed)
-        paths = {path for path, _ in carried} | {change.new_path for change in changes}
+        carried |= self._renamed_intact(gone, step)
+        paths = {path for path, _ in carried} | {change.new_path for change in changes} | gone.keys()
         self._assign(self.live, [v for path in sorted(paths) if (v := index.version_in(self.live, path))], carried)
+
+    def _renamed_intact(self, gone: dict[str, str], step: Step) -> Carried:
+        """The keys of entities that left versions whose text is `gone`, for the entities that have their very code."""
+        index, vanished = self._index, dict[int, list[str]]()
+        for path, blob in gone.items():
+            now = index.version_in(self.live, path) if (stored := self._stored(path, blob)) else None
+            left = {key for name, _, key in stored if not now or name not in now.namesakes}
+            query = "SELECT DISTINCT whole, key FROM keyed_names WHERE path = ? AND key IN ?*"
+            for whole, key in self._state.among(query, list(left), path) if left else ():
+                vanished.setdefault(whole, []).append(key)
+        paths = index.indexed(change.new_path for change in step.changes) if vanished else []
+        return {
+            (version.path, entity): (keys[0], False)
+            for version in filter(None, (index.version_in(self.live, path) for path in paths))
+            for earlier in [{name for name, _, _ in self._stored(version.path, gone.get(version.path))}]
+            for entity in version.entities
+            if entity.name not in earlier and len(keys := vanished.get(entity.whole, [])) == 1
+        }
 
     def _from_live(self, snapshot: Snapshot, versions: list[Version]) -> Carried:
         """An entity of another commit has the key of what it is in the working tree."""

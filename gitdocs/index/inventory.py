@@ -29,15 +29,15 @@ def shard_of(path: str) -> int:
 def update(index: Index, live: Snapshot) -> None:
     """Parse what changed. The caller holds the worktree's indexing lock."""
     db, repo, name = _db(index), index.repo, f"indexed {index.repo.worktree}"
-    setup = [index.setup(), *index.scope()]
+    setup = index.scope()
     previous, previous_setup = db.get(name, tuple[Snapshot, list[str]]) or (None, None)
     if (previous, previous_setup) == (live, setup):
         return
     changes: list[FileChange] | None = None
     if previous and previous_setup == setup and index.is_intact(previous):
         changes = index.changes(previous, live)
-    if changes is None or any(change.new_path.endswith(".gitattributes") for change in changes):
-        changes, files = None, repo.files(live)
+    if changes is None:
+        files = repo.files(live)
     else:
         files = {change.new_path: change.new_blob for change in changes if change.new_blob}
     sources = set(index.indexed(files))

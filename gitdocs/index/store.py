@@ -5,17 +5,19 @@ import time
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import TYPE_CHECKING
 from zlib import crc32
 
 import msgspec
 
-from gitdocs.git import worktree
-from gitdocs.git.attributes import Attributes, attributes
+from gitdocs.git import attributes, ignoring, worktree
+from gitdocs.git.attributes import Attributes
 from gitdocs.git.changes import changes
+from gitdocs.git.hashing import Hashed, Stamp
 from gitdocs.git.repo import Repo
+from gitdocs.git.staging import Staging, read_staging
+from gitdocs.git.uncommitted import READ_LIMIT
 from gitdocs.model.outline import Outline
 from gitdocs.model.paths import is_under
 from gitdocs.model.recent import Recent
@@ -61,6 +63,8 @@ class Index:
         """How many blobs have been parsed."""
         self.cache_in_memory = False
         self._attributes: dict[str, Attributes] = {}
+        self._untracked_attributes: list[str] | None = None
+        self._excluded: dict[str, bool] = {}
         self._versions: Recent[File, Version] = Recent(100_000, lambda version: len(version.entities) + 10)
         self.matched: Recent[str, tuple[object, Matching]] = Recent(20_000, lambda it: len(it[1].new) + 10)
         """By path: the versions in HEAD and in the working tree that were last matched, and the result."""
@@ -118,6 +122,7 @@ class Index:
         """For a long-lived process, when git's config or attributes may have changed."""
         self.repo.reload_settings()
         self._attributes.clear()
+        self._excluded.clear()
         self._versions.clear()
 
     def forget(self, files: Iterable[File], current: Collection[str | None]) -> None:
@@ -130,25 +135,40 @@ class Index:
             old, self._replaced = self._replaced[:-_SPARE_DRAFTS], self._replaced[-_SPARE_DRAFTS:]
             self.db.among("DELETE FROM outlines WHERE blob IN ?*", list(set(old).difference(current, self._replaced)))
 
-    def setup(self) -> str:
-        """Changes with whatever, besides the commits themselves, changes what is found in them."""
+    def parse_key(self) -> str:
+        """Changes with whatever, besides their content, decides how files are parsed: grammars and attributes."""
         # Installing or removing a grammar changes the folder that holds every package.
-        about = [str(os.stat(os.path.dirname(msgspec.__path__[0])).st_mtime_ns)]
-        for name in ("shallow", "info/attributes", "info/grafts"):
+        packages = os.stat(os.path.dirname(msgspec.__path__[0])).st_mtime_ns
+        if self._untracked_attributes is None:
+            self._untracked_attributes = attributes.untracked_attribute_files(self.repo)
+        return (
+            f"{packages} {attributes.checksum(self.repo, self._staging().attribute_files, self._untracked_attributes)}"
+        )
+
+    def setup(self) -> str:
+        """Changes with whatever, besides the commits themselves, changes what is found in a history."""
+        about = [self.parse_key(), *self.repo.replacements]
+        for name in ("shallow", "info/grafts"):
             with suppress(FileNotFoundError), open(os.path.join(self.repo.common_dir, name), "rb") as file:
                 about.append(f"{crc32(file.read()):08x}")
-        with suppress(OSError), open(self.repo.on_disk(".gitattributes"), "rb") as file:
-            about.append(f"{crc32(b''.join(line for line in file if b'linguist-language' in line)):08x}")
-        return " ".join(part for part in about if part != "00000000")
+        return " ".join(about)
+
+    def _staging(self) -> Staging:
+        name = f"staging {self.repo.worktree}"
+        known = self.db.get(name, Staging)
+        if (staging := read_staging(self.repo, known)) != known:
+            self.db.set(name, staging)
+        return staging
 
     def transaction(self) -> AbstractContextManager[None]:
         return self.db.transaction()
 
     def working_tree(self, previous: Snapshot | None = None, saved: Collection[str] = ()) -> Snapshot:
         name = f"hashed {self.repo.worktree}"
-        before: worktree.Hashed = self.db.get(name, dict[str, tuple[worktree.Stamp, str]]) or {}
+        before: Hashed = self.db.get(name, dict[str, tuple[Stamp, str]]) or {}
         hashed = dict(before)
-        snapshot = worktree.working_tree(self.repo, hashed, previous, saved)
+        snapshot = worktree.working_tree(self.repo, self._staging(), hashed, previous, saved)
+        self._untracked_attributes = list(filter(attributes.is_attributes_file, snapshot.overlay))
         if hashed != before:
             self.db.set(name, hashed)
         return snapshot
@@ -158,7 +178,7 @@ class Index:
 
     def attributes(self, paths: Collection[str]) -> dict[str, Attributes]:
         if unknown := {path for path in paths if path not in self._attributes}:
-            self._attributes.update(attributes(self.repo, unknown))
+            self._attributes.update(attributes.attributes(self.repo, unknown))
         return {path: self._attributes[path] for path in paths}
 
     def languages(self, paths: Collection[str]) -> dict[str, str | None]:
@@ -167,14 +187,20 @@ class Index:
     def in_scope(self, paths: Iterable[str]) -> list[str]:
         """Those inside `tdocs.scanRoot` and outside `tdocs.exclude`."""
         roots = [_folder(root) for root in self.repo.settings("tdocs.scanroot")]
-        patterns = [_folder(pattern) for pattern in self.repo.settings("tdocs.exclude")]
-        return [path for path in paths if is_under(path, roots) and not any(_matches(path, p) for p in patterns)]
+        paths = [path for path in paths if is_under(path, roots)]
+        if not (patterns := self.repo.settings("tdocs.exclude")):
+            return paths
+        if unknown := [path for path in paths if path not in self._excluded]:
+            matched = ignoring.matching(self.repo, patterns, unknown)
+            self._excluded.update((path, path in matched) for path in unknown)
+        return [path for path in paths if not self._excluded[path]]
 
     def scope(self) -> list[str]:
-        """Changes with the settings that decide which paths are `indexed`."""
+        """Changes with whatever decides which paths are `indexed`, and in which language."""
         hidden = sorted(self.repo.hidden) if self.repo.is_partial else []
         sparse = [f"{crc32(msgspec.msgpack.encode(hidden)):08x}"] if hidden else []
-        return [*self.repo.settings("tdocs.scanroot"), "", *self.repo.settings("tdocs.exclude"), *sparse]
+        roots, patterns = map(self.repo.settings, ("tdocs.scanroot", "tdocs.exclude"))
+        return [self.parse_key(), *roots, "", *patterns, *sparse]
 
     def indexed(self, paths: Iterable[str]) -> list[str]:
         """Those that are parsed in bulk: in scope, in a known language, and neither generated nor vendored."""
@@ -239,7 +265,8 @@ class Index:
         return content_hash(source) if source != _stand_in(blob) else dict(digests(self.repo, [blob])).get(blob, "")
 
     def is_intact(self, snapshot: Snapshot) -> bool:
-        """Whether a snapshot that was stored earlier still has its commit."""
+        """Whether a snapshot that was stored earlier still has its commit. Its uncommitted files may be gone."""
+        self.repo.objects.never_fetch(snapshot.overlay.values())
         return snapshot.commit is None or self.repo.objects.id_of(snapshot.commit) is not None
 
     def version_of(self, spot: Spot) -> Version:
@@ -310,8 +337,8 @@ class Index:
                 yield key, outline, found
         for key in unreadable:
             path, blob = files[key]
-            too_large = blob in self.repo.objects.oversized or self.repo.objects.id_of(blob)
-            reason = f"it is larger than {worktree.STORED_LIMIT >> 20} MiB" if too_large else "this clone lacks it"
+            too_large = self.repo.objects.is_oversized(blob) or self.repo.objects.id_of(blob)
+            reason = f"it is larger than {READ_LIMIT >> 20} MiB" if too_large else "this clone lacks it"
             outline = msgspec.msgpack.encode(Outline(languages[path] or "", skipped=reason))
             if too_large:
                 rows.append((*key, reason, outline, b""))
@@ -341,7 +368,7 @@ class Index:
     def is_readable(self, blob: str) -> bool:
         """Whether the blob is here, and small enough to be read."""
         size = self.repo.objects.size(blob)
-        return size is not None and size <= worktree.STORED_LIMIT
+        return size is not None and size <= READ_LIMIT
 
     def mishaps_have_passed(self) -> bool:
         """Whether a file on which the parser crashed or ran out of time parses now. Ever more seldom, it is tried."""
@@ -388,10 +415,3 @@ def _extractor(language: str | None) -> str:
 
 def _folder(setting: str) -> str:
     return "/".join(part for part in setting.split("/") if part not in ("", "."))
-
-
-def _matches(path: str, pattern: str) -> bool:
-    """As in `.gitignore`: a pattern with a slash starts at the root, and any other matches at any depth."""
-    if "/" not in pattern:
-        return any(fnmatchcase(part, pattern) for part in path.split("/"))
-    return any(fnmatchcase(path, form + end) for form in (pattern, pattern.removeprefix("**/")) for end in ("", "/*"))

@@ -74,9 +74,18 @@ def _hex(fingerprint: int) -> str:
     return f"{fingerprint % 2**64:016x}"
 
 
+def has_blob(index: Index, anchor: Anchor) -> bool:
+    """Whether the anchor's blob can be read. A partial clone can fetch it if the anchor's commit is here to name it."""
+    objects = index.repo.objects
+    if objects.has("blob", anchor.blob):
+        return True
+    commit = anchor.commit if index.repo.is_partial and not anchor.uncommitted else None
+    return bool(commit and objects.has("commit", commit) and objects.blob_at(commit, anchor.path) == anchor.blob)
+
+
 def spot_of(index: Index, anchor: Anchor, path: str | None = None) -> Spot | None:
     """The anchor in its own blob, if this clone has the blob and can parse it."""
-    if not index.repo.objects.has("blob", anchor.blob):
+    if not has_blob(index, anchor):
         return None
     path = path or anchor.path
     if anchor.kind == "file":
@@ -102,6 +111,7 @@ def intact(index: Index, anchor: Anchor, snapshot: Snapshot) -> Spot | None:
     if blob is None or (anchor.plain and (anchor.kind == "file" or blob != anchor.blob)):
         return None
     if blob == anchor.blob:
+        index.repo.objects.need([blob])
         return spot_of(index, anchor)
     if anchor.name is None:
         return None

@@ -73,6 +73,7 @@ class Entrance:
         apart = has_older and fork and (anchor.uncommitted or commits.is_on_a_branch(repo, anchor.commit or ""))
         versions = self._versions(anchor, with_fork=not apart)
         how = f"written on {anchor.target}, whose content enters this history at"
+        repo.objects.need(blob for _, blob in versions if blob == anchor.blob)
         for commit, blob in versions:
             if blob == anchor.blob and (same := anchors.spot_of(index, anchor)):
                 return Way(commit, [same], f"{how} {commit[:8]}")
@@ -101,6 +102,7 @@ class Entrance:
     def _sightings(
         self, anchor: Anchor, versions: list[tuple[str, str]], any_name: bool
     ) -> Iterable[tuple[str, list[Sighting]]]:
+        self._index.repo.objects.need(blob for _, blob in versions[:_VERSIONS_SEARCHED])
         for commit, blob in versions[:_VERSIONS_SEARCHED]:
             version = self._index.version(anchor.path, blob)
             # Other names matter only where the anchor's own is missing, and the version is newer than the anchor's.

@@ -47,6 +47,9 @@ class Follower:
         if not rest or tip is None:
             return trails | dict.fromkeys(rest, Trail(0, provisional=True))
 
+        if index.repo.is_partial:
+            wanted = (anchor for own in rest.values() for anchor in own)
+            index.repo.objects.need(anchor.blob for anchor in wanted if anchors.has_blob(index, anchor))
         timeline = timeline_for(index, tip, rest.values())
         entrance = Entrance(timeline, rest.values())
         walking = {}
@@ -141,7 +144,7 @@ class Follower:
         if blob != spot.blob or (spot.kind == "file") != (anchor.kind == "file"):
             skipped = self.index.version(spot.path, blob).outline.skipped if blob else ""
             reason = f"{spot.path} cannot be parsed here: {skipped or 'no grammar finds this entity in it'}"
-            return Placement("elsewhere", spot.path, number, None, (), (*evidence, reason))
+            return Placement("elsewhere", spot.path, number, None, (), (*evidence, reason), is_unparsed=True)
         return Placement(
             "fresh" if anchors.is_fresh(self.index, anchor, spot) else "stale", spot.path, number, spot, (), evidence
         )

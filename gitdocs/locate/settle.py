@@ -1,48 +1,85 @@
-"""When the target of a note on uncommitted content is committed, the note gets an anchor on the commit."""
+"""Moving anchors from uncommitted text to the commit that has their target, after which their notes can be shared."""
 
 from msgspec.structs import replace
 
+from gitdocs.git import commits
+from gitdocs.history.files import uncommitted_step
+from gitdocs.history.log import words
 from gitdocs.index.store import Index
 from gitdocs.locate import anchors
-from gitdocs.locate.view import Placements
+from gitdocs.locate.values import Placement
 from gitdocs.model.anchor import Anchor
 from gitdocs.model.snapshot import Snapshot
-from gitdocs.notes.catalog import UNCOMMITTED, Catalog
-from gitdocs.notes.fold import Entry
+from gitdocs.model.version import Spot
 
 
-def committed_anchors(
-    index: Index, catalog: Catalog, placements: Placements, live: Snapshot
-) -> list[tuple[Entry, Anchor]]:
-    """Only the clone where the content was written does this, so that teammates do not each add the same."""
+def anchor_for(index: Index, spot: Spot, snapshot: Snapshot) -> Anchor:
+    """The anchor for a note that is written now. A target that is unchanged since the commit is anchored there."""
+    committed = _unchanged_in_commit(index, spot, snapshot) if spot.path in snapshot.overlay else None
+    return anchors.make(index, committed, _commit_of(snapshot)) if committed else anchors.make(index, spot, snapshot)
+
+
+def _commit_of(snapshot: Snapshot) -> Snapshot:
+    return Snapshot(snapshot.commit, branch=snapshot.branch)
+
+
+def _unchanged_in_commit(index: Index, spot: Spot, snapshot: Snapshot) -> Spot | None:
+    """Where the snapshot's commit has this very target, which the uncommitted work has at most shifted."""
+    if spot.kind == "file" or not index.repo.blob(_commit_of(snapshot), spot.path):
+        return None
+    step = uncommitted_step(index, snapshot)
+    before = step.backward(spot).spots
+    if len(before) != 1 or words(index, before[0], spot) or step.forward(before[0]).spots != (spot,):
+        return None
+    return before[0]
+
+
+def as_committed(index: Index, written: Anchor) -> Anchor | None:
+    """The anchor itself, moved to the first commit on any branch that has its very blob at its path."""
     repo = index.repo
-    waiting = [
-        entry
-        for entry in catalog.entries(catalog.flagged(UNCOMMITTED)).values()
-        if entry.anchors[0].commit != live.commit and repo.private.id_of(entry.anchors[0].blob)
-    ]
-    head = Snapshot(live.commit, branch=live.branch)
-    now, committed = placements.of(live, waiting), placements.of(head, waiting)
-    found = []
-    for entry in waiting:
-        written, placement = entry.anchors[0], now[entry.id]
-        if placement.spot and placement.spot.path in live.overlay:
-            placement = committed[entry.id]
-        spot = placement.spot
-        if spot is None or placement.anchor != 0:
-            continue
-        if spot.blob == written.blob or (placement.state == "fresh" and spot.kind != "file"):
-            found.append((entry, anchors.make(index, spot, head)))
-        elif (
-            written.branch == live.branch
-            and spot.path not in live.overlay
-            and not _was_there(index, written, spot.blob)
-        ):
-            found.append((entry, replace(anchors.make(index, spot, head), basis=written.basis or written)))
-    return found
+    base = written.commit if written.commit and repo.objects.has("commit", written.commit) else None
+    found = commits.first_with_blob(repo, written.path, written.blob, base)
+    return replace(written, commit=found, uncommitted=False) if found else None
 
 
-def _was_there(index: Index, written: Anchor, blob: str) -> bool:
-    objects = index.repo.objects
-    commit = written.commit
-    return bool(commit and objects.has("commit", commit) and objects.blob_at(commit, written.path) == blob)
+def committed_anchor(
+    index: Index, written: Anchor, live: Snapshot, now: Placement, at_commit: Placement
+) -> Anchor | None:
+    """The anchor that replaces an uncommitted one, or None while its target is not committed.
+
+    `now` is the anchor's placement in the working tree, and `at_commit` that in the commit that is checked out.
+    """
+    if written.commit == live.commit:
+        same = anchor_for(index, now.spot, live) if now.spot and now.state == "fresh" and now.anchor == 0 else None
+        is_same = same and not same.uncommitted and same.fingerprint == written.fingerprint
+        return same if is_same else None
+    placement = at_commit if now.spot and now.spot.path in live.overlay else now
+    spot, head = placement.spot, _commit_of(live)
+    if spot is None or placement.anchor != 0:
+        return None
+    if spot.blob == written.blob or (placement.state == "fresh" and spot.kind != "file"):
+        return anchors.make(index, spot, head)
+    if spot.path in live.overlay or not _has_the_work(index, written, spot, live):
+        return None
+    anchor = anchors.make(index, spot, head)
+    return anchor if placement.state == "fresh" else replace(anchor, basis=written.basis or written)
+
+
+def _has_the_work(index: Index, written: Anchor, spot: Spot, live: Snapshot) -> bool:
+    """Whether the commit has a later form of the uncommitted work, rather than the old text or another branch's."""
+    repo, base = index.repo, written.commit
+    if not (base and repo.objects.has("commit", base)):
+        return written.branch == live.branch
+    before = repo.objects.blob_at(base, written.path)
+    if before == spot.blob:
+        return False
+    if written.branch == live.branch:
+        return True
+    # The work was taken to a new branch before it was committed, or else put aside for another branch.
+    if not live.commit or commits.merge_base(repo, base, live.commit) != base:
+        return False
+    original = anchors.spot_of(index, written)
+    if before is None or original is None:
+        return before is None
+    work = uncommitted_step(index, Snapshot(base, {written.path: written.blob}))
+    return not work.backward(original).spots or anchors.is_fresh(index, written, spot)

@@ -54,3 +54,5 @@ class Placement(Struct, frozen=True, array_like=True):
     """Every file that holds something like the missing target."""
     verdicts: tuple[tuple[str, bool], ...] = ()
     """For each convincing likeness of it, whether that is new since the note was written."""
+    is_unparsed: bool = False
+    """The note is `elsewhere` because its file cannot be parsed here. The last piece of evidence says why."""

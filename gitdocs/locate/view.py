@@ -60,7 +60,9 @@ class Placements:
 
     def __init__(self, index: Index, catalog: Catalog) -> None:
         self._index = index
-        self._catalog = catalog
+        self._catalog = Catalog(index.repo, index.db)
+        """The cache holds the placements of all notes, even where the caller's catalog hides the private ones."""
+        self._callers_catalog = catalog
         self._db = index.db.tables(_SCHEMA)
         self._follower: Follower | None = None
         self._last_step: Uncommitted | None = None
@@ -121,10 +123,6 @@ class Placements:
             found |= self._select(snapshot, "unsettled AND path NOT IN ?*", list(snapshot.overlay))
         return {key: it for key, it in found.items() if it.state in ("ambiguous", "orphaned") and is_note(key)}
 
-    def catch_up(self, snapshot: Snapshot) -> None:
-        with self._current(snapshot):
-            pass
-
     def _view_for(self, snapshot: Snapshot) -> str:
         own = self._index.repo.worktree
         return own if snapshot.live or snapshot.commit == self._index.repo.head() else OTHER_COMMITS
@@ -170,7 +168,11 @@ class Placements:
                 trail = _decode_trail(moving[key][1])
                 self._carried[key] = last_step.place(subjects[key], trail, _decode_placement(moving[key][2]))
                 (self._local.add if last_step.is_local(trail, self._carried[key]) else self._local.discard)(key)
-        return self._as_seen(snapshot, found | {key: self._carried[key] for key in moving if key in self._carried})
+        found |= {key: self._carried[key] for key in moving if key in self._carried}
+        hidden = self._callers_catalog.hidden()
+        return self._as_seen(
+            snapshot, {key: found[key] for key in found if note_of(key) not in hidden} if hidden else found
+        )
 
     def _subjects(self, keys: Collection[str]) -> dict[str, Anchors]:
         entries = self._catalog.entries({note_of(key) for key in keys})

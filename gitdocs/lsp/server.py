@@ -13,7 +13,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from gitdocs import __version__
-from gitdocs.api import buffers, compose, scan
+from gitdocs.api import buffers, compose
 from gitdocs.api.buffers import Buffer
 from gitdocs.lsp import display
 from gitdocs.lsp.display import Lines, inert
@@ -27,7 +27,6 @@ from gitdocs.watch.resident import Resident
 _TYPING_SECONDS = 0.25
 """Diagnostics wait for a pause of this length."""
 _POLL_SECONDS = 0.2
-_EDITS_BETWEEN_PRUNES = 2000
 """Each pause in typing leaves a copy of the text."""
 _IDLE_WORKTREES = 4
 """How many worktrees stay open without an open document."""
@@ -84,8 +83,6 @@ class Server(LanguageServer):
         worktree.buffers[uri] = Buffer(path, self.workspace.get_text_document(uri).source)
         (worktree.unsaved.add if typed else worktree.unsaved.discard)(uri)
         self.publish_soon(worktree, _TYPING_SECONDS * typed)
-        if typed and next(worktree.edits) % _EDITS_BETWEEN_PRUNES == 0:
-            self.start(worktree.call(scan.prune))
 
     def forget(self, uri: str) -> None:
         for worktree in self.worktrees.values():

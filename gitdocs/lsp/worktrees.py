@@ -3,7 +3,6 @@
 import asyncio
 import os
 from collections.abc import Callable
-from itertools import count
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 from urllib.parse import unquote_to_bytes, urlsplit
 
@@ -49,7 +48,6 @@ class Worktree:
         self.buffers: dict[str, Buffer] = {}
         """By address."""
         self.unsaved: set[str] = set()
-        self.edits = count(1)
 
     async def call(self, function: Callable[Concatenate[Workspace, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await asyncio.to_thread(self.resident.call, function, *args, **kwargs)

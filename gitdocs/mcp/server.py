@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from contextlib import closing
+from contextlib import closing, nullcontext
 from typing import Annotated, Any
 
 import msgspec
@@ -15,17 +15,17 @@ from gitdocs.api import commands
 from gitdocs.api.workspace import Workspace
 from gitdocs.mcp import tools
 from gitdocs.mcp.fit import TRUNCATED, fit
-from gitdocs.mcp.inbox import InboxShow
+from gitdocs.mcp.inbox import InboxSave, InboxShow
 from gitdocs.model.errors import TdocsError
 from gitdocs.watch.resident import Resident
 
 _MESSAGE_CHARACTERS = 2000
 
 
-def serve(limit: int) -> None:
+def serve(limit: int, with_private: bool, with_inbox: bool) -> None:
     """Over standard input and output, until the client leaves. `limit` is the size of an answer in bytes."""
-    with closing(Resident()) as resident:
-        asyncio.run(_run(build(resident, limit)))
+    with closing(Resident(with_private=with_private)) as resident:
+        asyncio.run(_run(build(resident, limit, with_inbox)))
 
 
 async def _run(server: Server[Any]) -> None:
@@ -33,12 +33,14 @@ async def _run(server: Server[Any]) -> None:
         await server.run(reading, writing, server.create_initialization_options())
 
 
-def build(resident: Resident, limit: int) -> Server[Any]:
+def build(resident: Resident, limit: int, with_inbox: bool = False) -> Server[Any]:
+    table = tools.table(with_inbox)
+
     async def list_tools(_: object, __: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=tools.described())
+        return types.ListToolsResult(tools=tools.described(table))
 
     async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
-        command, paged, skip = _read(params.name, dict(params.arguments or {}))
+        command, paged, skip = _read(params.name, dict(params.arguments or {}), table)
         try:
             answer = await asyncio.to_thread(resident.call, _answer, command, limit)
         except (TdocsError, OSError) as error:
@@ -60,15 +62,25 @@ def build(resident: Resident, limit: int) -> Server[Any]:
 
 
 def _answer(ws: Workspace, command: commands.Command, limit: int) -> object:
-    return command.page(ws, limit) if isinstance(command, InboxShow) else command.run(ws)
+    if isinstance(command, InboxShow):
+        return command.page(ws, limit)
+    is_private_write = isinstance(command, commands.Annotate) and command.private
+    if isinstance(command, commands.Annotate) and is_private_write and command.card() and not ws.with_private:
+        # The answer would show the card's other fields.
+        raise TdocsError("private cards are closed to this server", "write a private note, or a shared card")
+    # These answer only with the notes that the agent has just written.
+    with ws.showing_private() if is_private_write or isinstance(command, InboxSave) else nullcontext():
+        return command.run(ws)
 
 
-def _read(name: str, arguments: dict[str, Any]) -> tuple[commands.Command, str | None, int]:
+def _read(name: str, arguments: dict[str, Any], table: commands.Table) -> tuple[commands.Command, str | None, int]:
+    if name in tools.OFFERS and name not in table:
+        raise MCPError(types.INVALID_PARAMS, f"{name} is off; the user can start the server with --inbox")
     paged = tools.OFFERS[name].paged if name in tools.OFFERS else None
     try:
         given = arguments.pop("skip", None) if paged else None
         skip = msgspec.convert(given or 0, Annotated[int, msgspec.Meta(ge=0)], strict=False)
-        return commands.prepare(name, arguments, tools.TABLE), paged, skip
+        return commands.prepare(name, arguments, table), paged, skip
     except msgspec.ValidationError as error:
         raise MCPError(types.INVALID_PARAMS, f"{name}: {error} - at `skip`") from None
     except TdocsError as error:

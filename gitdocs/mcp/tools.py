@@ -56,17 +56,20 @@ OFFERS = {
     "inbox_save": Offer("Keep the decisions, their reasons and what is still open. Secrets in it are redacted."),
 }
 _KNOWN: commands.Table = {**COMMANDS, "inbox_list": InboxList, "inbox_show": InboxShow, "inbox_save": InboxSave}
-TABLE = {name: _KNOWN[name] for name in OFFERS}
 
 _SKIP = {"type": "integer", "minimum": 0, "description": "To read on, the `next_skip` of an answer that was cut."}
 
 
-def described() -> list[types.Tool]:
-    return [_tool(name, offer) for name, offer in OFFERS.items()]
+def table(with_inbox: bool) -> commands.Table:
+    """The commands that are offered. Captured conversations reach the agent's provider only if the user says so."""
+    return {name: _KNOWN[name] for name in OFFERS if with_inbox or not name.startswith("inbox_")}
 
 
-def _tool(name: str, offer: Offer) -> types.Tool:
-    command = TABLE[name]
+def described(offered: commands.Table) -> list[types.Tool]:
+    return [_tool(name, command, OFFERS[name]) for name, command in offered.items()]
+
+
+def _tool(name: str, command: type[commands.Command], offer: Offer) -> types.Tool:
     schema = commands.schema(command)
     summary = one_line(schema.pop("description"))
     del schema["title"]

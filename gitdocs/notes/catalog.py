@@ -1,36 +1,37 @@
-"""The notes of both stores, folded and searchable in the cache. Kept current by the difference between tips."""
+"""The notes of all three refs, folded and searchable in the cache. Kept current by the difference between tips."""
 
-import os
 import unicodedata
 from collections.abc import Collection, Iterable
 
 import msgspec
 
 from gitdocs.git.changes import tree_changes
-from gitdocs.git.objects import Objects
 from gitdocs.git.repo import Repo
-from gitdocs.git.transport import NOTES_REF, fetch_missing
-from gitdocs.model.errors import TdocsError
-from gitdocs.model.text import from_os
+from gitdocs.git.transport import fetch_missing
 from gitdocs.notes import records, store
 from gitdocs.notes.fold import Entry, fold, is_removed
-from gitdocs.notes.records import Record
+from gitdocs.notes.records import Keyed, Record
+from gitdocs.notes.store import Visibility
 from gitdocs.sql import Database
 
 _SCHEMA = """
-CREATE TABLE IF NOT EXISTS note_lines (private INTEGER, path TEXT, note TEXT, lines BLOB, UNIQUE (private, path, note));
+CREATE TABLE IF NOT EXISTS note_lines (ref INTEGER, path TEXT, note TEXT, lines BLOB, UNIQUE (ref, path, note));
 CREATE INDEX IF NOT EXISTS lines_by_note ON note_lines (note);
 CREATE TABLE IF NOT EXISTS notes (id TEXT PRIMARY KEY, turn INTEGER, flags INTEGER, words TEXT, entry BLOB);
 CREATE INDEX IF NOT EXISTS notes_by_turn ON notes (turn);
 CREATE INDEX IF NOT EXISTS flagged_notes ON notes (flags) WHERE flags > 0;
 CREATE TABLE IF NOT EXISTS annotated (
-    path TEXT, note TEXT, blob TEXT, sha256 TEXT, PRIMARY KEY (path, note, blob)) WITHOUT ROWID
+    path TEXT, note TEXT, blob TEXT, sha256 TEXT, PRIMARY KEY (path, note, blob)) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS annotated_by_note ON annotated (note)
 """
 CONFLICTED = 1
 UNCOMMITTED = 2
-"""Its newest anchor is on content that was not committed."""
+"""Its newest anchor, or that of a related target, is on content that was not committed."""
 ANCHORLESS = 4
 CARD = 8
+WAITING = 16
+"""It is shared, but some of it is withheld until that content is committed."""
+PRIVATE = 32
 
 _UNREADABLE = ""
 _STAND_IN = b"?"
@@ -39,53 +40,59 @@ _decode = msgspec.msgpack.Decoder(Entry).decode
 
 
 class Catalog:
-    def __init__(self, repo: Repo, db: Database) -> None:
+    def __init__(self, repo: Repo, db: Database, with_private: bool = True) -> None:
         self.repo = repo
         self.db = db.tables(_SCHEMA)
+        self.with_private = with_private
+        """Without it, no lookup finds a private note."""
+
+    @property
+    def _visible(self) -> str:
+        return "1" if self.with_private else f"NOT flags & {PRIVATE}"
 
     def refresh(self) -> int:
         """Catch up with the refs. Returns the turn: a number that grows whenever a note changes."""
-        turn, *tips = self._position()
+        turn, tips = self._position()
         if tips == self._tips():
             return turn
         with self.db.transaction():
-            turn, *tips = self._position()
+            turn, tips = self._position()
             now = self._tips()
             changed = set[str]()
-            for private, (old, new) in enumerate(zip(tips, now, strict=True)):
-                changed |= self._read_changes(bool(private), old, new)
+            for visibility, old, new in zip(Visibility, tips, now, strict=True):
+                changed |= self._read_changes(visibility, old, new)
             self._refold(changed, turn + 1)
-            self.db.set("catalog", (turn + 1, *now))
+            self.db.set("catalog", (turn + 1, now))
         return turn + 1
 
-    def _position(self) -> tuple[int, str | None, str | None]:
-        return self.db.get("catalog", tuple[int, str | None, str | None]) or (0, None, None)
+    def _position(self) -> tuple[int, list[str | None]]:
+        return self.db.get("catalog", tuple[int, list[str | None]]) or (0, [None] * len(Visibility))
 
     def _tips(self) -> list[str | None]:
+        """A record that moves between refs while they are read is missed in none, since each is read again."""
         repo = self.repo
-        return [
-            _tip(repo.shared, repo.common_dir),
-            _tip(repo.private, repo.local_dir) if repo.has_private_refs() else None,
-        ]
+        if not repo.has_private_refs():
+            return [store.ref_of(repo, Visibility.SHARED).tip(), None, None]
+        refs = [store.ref_of(repo, visibility) for visibility in Visibility]
+        tips = [ref.tip() for ref in refs]
+        return tips if tips[0] == refs[0].tip() else self._tips()
 
-    def _read_changes(self, private: bool, old: str | None, new: str | None) -> set[str]:
+    def _read_changes(self, ref: Visibility, old: str | None, new: str | None) -> set[str]:
         if old == new:
             return set()
-        objects = self.repo.private if private else self.repo.shared
+        objects = store.ref_of(self.repo, ref).objects
         changed = set[str]()
         if old and not objects.id_of(old):
-            changed.update(
-                note for (note,) in self.db.execute("SELECT note FROM note_lines WHERE private = ?", (private,))
-            )
-            self.db.execute("DELETE FROM note_lines WHERE private = ?", (private,))
+            changed.update(note for (note,) in self.db.execute("SELECT note FROM note_lines WHERE ref = ?", (ref,)))
+            self.db.execute("DELETE FROM note_lines WHERE ref = ?", (ref,))
             old = None
-        if new and not private:
+        if new and ref == Visibility.SHARED:
             fetch_missing(self.repo, new)
         for change in tree_changes(objects, old, new):
             if not store.key_of(objects, change.new_path):
                 continue
-            place = (private, change.new_path)
-            held = dict(self.db.execute("SELECT note, lines FROM note_lines WHERE private = ? AND path = ?", place))
+            place = (ref, change.new_path)
+            held = dict(self.db.execute("SELECT note, lines FROM note_lines WHERE ref = ? AND path = ?", place))
             known = {line: note for note, lines in held.items() for line in records.split(lines)}
             by_note: dict[str, list[bytes]] = {note: [] for note in held}
             for line in store.lines_of(objects, change.new_blob) if change.new_blob else ():
@@ -96,7 +103,7 @@ class Catalog:
             bodies = {note: body for note, lines in by_note.items() if (body := records.join(lines)) != held.get(note)}
             rows = [(*place, note, body) for note, body in bodies.items()]
             self.db.executemany("INSERT OR REPLACE INTO note_lines VALUES (?, ?, ?, ?)", rows)
-            self.db.execute("DELETE FROM note_lines WHERE private = ? AND path = ? AND length(lines) = 0", place)
+            self.db.execute("DELETE FROM note_lines WHERE ref = ? AND path = ? AND length(lines) = 0", place)
             changed.update(bodies)
         return changed - {_UNREADABLE}
 
@@ -105,27 +112,37 @@ class Catalog:
 
         def rows() -> Iterable[tuple[object, ...]]:
             for note in notes:
-                found, private, _ = self.stored(note)
+                keyed = self.keyed(note)
+                found, private = _records_of(keyed), bool(keyed[Visibility.PRIVATE])
                 entry = fold(found, private)
                 if entry:
-                    flags = CONFLICTED * bool(entry.conflicts) | UNCOMMITTED * entry.anchors[0].uncommitted
-                    flags |= CARD * entry.is_card
+                    flags = CONFLICTED * bool(entry.conflicts) | CARD * entry.is_card | PRIVATE * private
+                    related = (link.anchor for link in entry.related if link.anchor)
+                    if any(anchor.uncommitted for anchor in (entry.anchors[0], *related)):
+                        is_waiting = any(it.record.is_uncommitted for it in keyed[Visibility.WITHHELD])
+                        flags |= UNCOMMITTED | WAITING * is_waiting
                     annotated.extend((anchor.path, note, anchor.blob, anchor.sha256) for anchor in entry.anchors)
                     yield note, turn, flags, _searchable(entry), msgspec.msgpack.encode(entry)
                 else:
                     unplaceable = found and not is_removed(found) and all(r.field != records.ANCHOR for r in found)
-                    yield note, turn, ANCHORLESS if unplaceable else 0, None, None
+                    yield note, turn, ANCHORLESS * bool(unplaceable) | PRIVATE * private, None, None
 
         self.db.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?)", rows())
+        self.db.among("DELETE FROM annotated WHERE note IN ?*", list(notes))
         self.db.executemany("INSERT OR IGNORE INTO annotated VALUES (?, ?, ?, ?)", annotated)
+
+    def keyed(self, note: str) -> dict[Visibility, list[Keyed]]:
+        """A note's records in each ref."""
+        found: dict[Visibility, list[Keyed]] = {visibility: [] for visibility in Visibility}
+        for ref, path, body in self.db.execute("SELECT ref, path, lines FROM note_lines WHERE note = ?", (note,)):
+            found[ref] += [Keyed(path.replace("/", ""), record) for record in records.parse_all(records.split(body))]
+        return found
 
     def stored(self, note: str) -> tuple[list[Record], bool, str]:
         """A note's records, whether it is private, and the blob that it was first written on."""
-        rows = self.db.execute("SELECT private, path, lines FROM note_lines WHERE note = ?", (note,)).fetchall()
-        keys = {line: path.replace("/", "") for _, path, body in rows for line in records.split(body)}
-        found = records.parse_all(keys)
-        home = next((keys[record.line] for record in found if record.field != records.ANCHOR), "")
-        return found, any(row[0] for row in rows), home
+        keyed = self.keyed(note)
+        home = next((key for own in keyed.values() for key, record in own if record.field != records.ANCHOR), "")
+        return _records_of(keyed), bool(keyed[Visibility.PRIVATE]), home
 
     def records(self, note: str) -> list[Record]:
         return self.stored(note)[0]
@@ -135,13 +152,31 @@ class Catalog:
         rows = self.db.execute("SELECT path FROM note_lines WHERE note = ?", (note,))
         return {path.replace("/", "") for (path,) in rows}
 
+    def keys_in_use(self) -> set[str]:
+        """The blobs that an anchor is stored under, even that of a removed note."""
+        rows = self.db.execute("SELECT path FROM note_lines WHERE instr(lines, ?)", (b'"anchor"',))
+        return {path.replace("/", "") for (path,) in rows}
+
     def shared_records(self, note: str, but: set[bytes]) -> list[Record]:
-        rows = self.db.execute("SELECT lines FROM note_lines WHERE note = ? AND NOT private", (note,))
+        """The records of a note that is not private, withheld ones included, other than the lines `but`."""
+        rows = self.db.execute("SELECT lines FROM note_lines WHERE note = ? AND ref != ?", (note, Visibility.PRIVATE))
         return records.parse_all(line for (body,) in rows for line in records.split(body) - but)
 
+    def withheld(self) -> set[str]:
+        """The notes that have withheld records."""
+        self.refresh()
+        return {
+            note for (note,) in self.db.execute("SELECT note FROM note_lines WHERE ref = ?", (Visibility.WITHHELD,))
+        }
+
+    def hidden(self) -> set[str]:
+        """The notes that this catalog does not show."""
+        query = f"SELECT id FROM notes WHERE flags > 0 AND NOT ({self._visible})"
+        return set() if self.with_private else {note for (note,) in self.db.execute(query)}
+
     def entries(self, ids: Collection[str]) -> dict[str, Entry]:
-        rows = self.db.among("SELECT id, entry FROM notes WHERE id IN ?* AND entry IS NOT NULL", list(ids))
-        return {note: _decode(entry) for note, entry in rows}
+        query = f"SELECT id, entry FROM notes WHERE id IN ?* AND entry IS NOT NULL AND {self._visible}"
+        return {note: _decode(entry) for note, entry in self.db.among(query, list(ids))}
 
     def written_on(self, paths: Collection[str]) -> dict[str, Entry]:
         """The notes with an anchor on one of `paths`."""
@@ -161,11 +196,13 @@ class Catalog:
         return {note: _decode(entry) if entry else None for note, entry in rows}
 
     def starting_with(self, prefix: str, removed_too: bool = False, limit: int = 10) -> list[str]:
-        query = "SELECT id FROM notes WHERE id >= ? AND id < ? AND (entry IS NOT NULL OR ?) ORDER BY id LIMIT ?"
+        condition = f"id >= ? AND id < ? AND (entry IS NOT NULL OR ?) AND {self._visible}"
+        query = f"SELECT id FROM notes WHERE {condition} ORDER BY id LIMIT ?"
         return [note for (note,) in self.db.execute(query, (prefix, prefix + "g", removed_too, limit))]
 
     def flagged(self, flag: int) -> list[str]:
-        return [note for (note,) in self.db.execute("SELECT id FROM notes WHERE flags > 0 AND flags & ?", (flag,))]
+        query = f"SELECT id FROM notes WHERE flags > 0 AND flags & ? AND {self._visible}"
+        return [note for (note,) in self.db.execute(query, (flag,))]
 
     def unreadable(self) -> dict[str, int]:
         """How many lines this version cannot read, by the blob that they are stored under."""
@@ -184,12 +221,10 @@ class Catalog:
         return {note: sum(map(words.count, folded)) for note, words in rows if all(term in words for term in folded)}
 
 
-def _tip(objects: Objects, git_dir: str) -> str | None:
-    exists = os.path.isfile(os.path.join(git_dir, NOTES_REF))
-    tip = objects.id_of(NOTES_REF)
-    if exists and tip is None:  # As a power cut can leave it. To say that there are no notes would be wrong.
-        raise TdocsError(f"{NOTES_REF} is broken in {from_os(git_dir)}", "run 'git tdocs doctor --fix'")
-    return tip
+def _records_of(keyed: dict[Visibility, list[Keyed]]) -> list[Record]:
+    """Each record once, in the order of their text."""
+    by_line = {record.line: record for own in keyed.values() for _, record in own}
+    return [by_line[line] for line in sorted(by_line)]
 
 
 def plain(text: str) -> str:

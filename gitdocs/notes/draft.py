@@ -1,21 +1,29 @@
 """Changes to notes, gathered and then written at once."""
 
-import sqlite3
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 
-from gitdocs.git.objects import Batch
+from gitdocs.git import drafts
+from gitdocs.git.repo import Repo
 from gitdocs.model.anchor import Anchor
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.text import timestamp
-from gitdocs.notes import outbox, records, store
+from gitdocs.notes import records, store, withholding
 from gitdocs.notes.catalog import Catalog
-from gitdocs.notes.fold import Entry
-from gitdocs.notes.records import ANCHOR, KEPT, MAX_TEXT_BYTES, REMOVED, Record, Removal
+from gitdocs.notes.fold import Entry, standing
+from gitdocs.notes.records import ANCHOR, KEPT, MAX_TEXT_BYTES, REMOVED, Keyed, Record, Removal
+from gitdocs.notes.store import Bodies, Visibility
 from gitdocs.sql import Database
 
 _KEPT_LIMIT = 8 << 20
-"""No copy is kept of an annotated file with more bytes than this."""
+"""No copy is kept of a committed file with more bytes than this."""
+
+
+def keep_annotated(repo: Repo, anchors: Iterable[Anchor]) -> None:
+    """Copy annotated files to the private store. A note does not keep its blob from gc."""
+    wanted = {anchor.blob: anchor.uncommitted for anchor in anchors if not repo.private.id_of(anchor.blob)}
+    # The id of an imported anchor may name nothing, and a partial clone must not ask its remote about that.
+    sizes = {blob: repo.objects.size(blob) for blob in wanted if repo.objects.has("blob", blob)}
+    drafts.keep(repo, [blob for blob, size in sizes.items() if wanted[blob] or (size or 0) <= _KEPT_LIMIT])
 
 
 class Draft:
@@ -28,8 +36,9 @@ class Draft:
         self._identity = identity
         self._author, seconds, _ = self._identity.rsplit(" ", 2)
         self._time = timestamp(int(seconds))
-        self._pending: dict[bool, list[tuple[str, Record]]] = {False: [], True: []}
-        self._annotated: set[str] = set()
+        self._pending: dict[bool, list[Keyed]] = {False: [], True: []}
+        self._annotated: list[Anchor] = []
+        self._made_private: set[str] = set()
         self.notes: dict[str, None] = {}
         """The ids of the notes touched, in order."""
 
@@ -73,6 +82,20 @@ class Draft:
     def anchor(self, entry: Entry, anchor: Anchor) -> None:
         self._supersede(entry, anchor.blob, ANCHOR, anchor, self._catalog.records(entry.id), ANCHOR)
 
+    def restate(self, entry: Entry, field: str, value: object) -> None:
+        """Put a value that means the same in place of a field's, in the name of that one's author."""
+        known = [record for record in self._catalog.records(entry.id) if record.field == field]
+        last = standing(known, field)[0]
+        record = records.make(entry.id, field, value, last.author, last.time, records.ids_with_past(known))
+        self._add(entry.private, value.blob if isinstance(value, Anchor) else entry.home, record)
+
+    def make_private(self, note: str) -> None:
+        """Move a note that no remote has had to the private store."""
+        keyed = self._catalog.keyed(note)
+        for key, record in (*keyed[Visibility.SHARED], *keyed[Visibility.WITHHELD]):
+            self._add(True, key, record)
+        self._made_private.add(note)
+
     def remove(self, note: str, purge: bool = False) -> None:
         known, private, home = self._catalog.stored(note)
         seen = () if purge else records.ids_with_past(record for record in known if record.field != ANCHOR)
@@ -93,37 +116,27 @@ class Draft:
             )
         if records.parse(record.line) is None:  # It would be stored, and never seen again.
             raise TdocsError(f"the note's {record.field} cannot be stored as it is", "nothing was written")
-        self._pending[private].append((key, record))
+        self._pending[private].append(Keyed(key, record))
         self.notes[record.note] = None
         if record.field == ANCHOR:
-            self._annotated.add(key)
+            self._annotated.append(record.value)
+        elif record.field == "related":
+            self._annotated += [link.anchor for link in record.value if link.anchor and link.anchor.uncommitted]
 
     def write(self, message: str) -> None:
         """If this raises, nothing was written."""
         repo = self._catalog.repo
         repo.require_writable()
-        self._keep_annotated()
-        shared, private = store.bodies_of(self._pending[False]), store.bodies_of(self._pending[True])
-        if private:
-            store.append(repo.private, private, self._identity, message)
-        try:
-            if shared:
-                store.append(repo.shared, shared, self._identity, message)
-        except Exception:
+        private_ref, private = store.ref_of(repo, Visibility.PRIVATE), store.bodies_of(self._pending[True])
+        with store.writing(repo):
+            keep_annotated(repo, self._annotated)
             if private:
-                store.revise(repo.private, private, lambda key, lines: lines - private[key], self._identity, "Undo")
-            raise
+                private_ref.change(private, Bodies(), self._identity, message)
+            try:
+                shared, moved = self._pending[False], self._made_private
+                withholding.write(self._catalog, self._state, shared, moved, self._identity, message, moved)
+            except Exception:
+                if private:
+                    private_ref.change(Bodies(), private, self._identity, "Undo")
+                raise
         self._on_write()
-        if shared:
-            with suppress(sqlite3.Error):  # The notes are stored, and only their second copy is not.
-                outbox.add(self._state, self._pending[False])
-
-    def _keep_annotated(self) -> None:
-        """A note does not keep its blob from gc, and an uncommitted blob is nowhere else."""
-        repo = self._catalog.repo
-        batch = Batch(repo.private)
-        for blob in self._annotated:
-            size = None if repo.private.id_of(blob) else repo.objects.size(blob)
-            if size is not None and size <= _KEPT_LIMIT:
-                batch.add("blob", repo.objects.read(blob))
-        batch.write()

@@ -39,10 +39,15 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """The blob under which every record but later anchors is stored."""
         return self.anchors[-1].blob
 
+    @property
+    def all_anchors(self) -> list[Anchor]:
+        """The note's own anchors, and those of its related targets."""
+        return [*self.anchors, *(link.anchor for link in self.related if link.anchor)]
+
 
 def fold(records: Sequence[Record], private: bool) -> Entry | None:
     """None for a note that was removed, or has nothing in it."""
-    anchors = sorted((r for r in records if r.field == ANCHOR), key=lambda r: (r.id != r.note, *_seniority(r)))
+    anchors = anchors_of(records)
     if not anchors or is_removed(records):
         return None
     values: dict[str, Any] = {}
@@ -62,6 +67,11 @@ def fold(records: Sequence[Record], private: bool) -> Entry | None:
         conflicts=tuple(sorted(conflicts, key=lambda conflict: conflict.field)),
         **values,
     )
+
+
+def anchors_of(records: Sequence[Record]) -> list[Record]:
+    """The anchor records, oldest first."""
+    return sorted((r for r in records if r.field == ANCHOR), key=lambda r: (r.id != r.note, *_seniority(r)))
 
 
 def combine(field: str, values: Iterable[Any]) -> tuple[Any, list[Conflict]]:

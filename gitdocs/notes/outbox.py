@@ -6,19 +6,20 @@ a forced fetch. Every sync puts them back from here.
 
 from collections.abc import Collection
 
-from gitdocs.notes.records import REMOVED, Record
+from gitdocs.notes.records import Keyed
 from gitdocs.sql import Database
 
 _SCHEMA = "CREATE TABLE IF NOT EXISTS outbox (id TEXT, note TEXT, blob TEXT, line BLOB, PRIMARY KEY (id, blob))"
 
 
-def add(state: Database, written: Collection[tuple[str, Record]]) -> None:
-    purged = [record.note for _, record in written if record.field == REMOVED and record.value.purge]
-    rows = [(record.id, record.note, key, record.line) for key, record in written]
-    with state.tables(_SCHEMA).transaction():
-        if purged:
-            state.among("DELETE FROM outbox WHERE note IN ?*", purged)
-        state.executemany("INSERT OR IGNORE INTO outbox VALUES (?, ?, ?, ?)", rows)
+def replace(state: Database, leaving: Collection[Keyed], entering: Collection[Keyed]) -> None:
+    if leaving or entering:
+        with state.tables(_SCHEMA).transaction():
+            state.executemany(
+                "DELETE FROM outbox WHERE id = ? AND blob = ?", [(it.record.id, it.key) for it in leaving]
+            )
+            rows = [(record.id, record.note, key, record.line) for key, record in entering]
+            state.executemany("INSERT OR IGNORE INTO outbox VALUES (?, ?, ?, ?)", rows)
 
 
 def bodies(state: Database) -> dict[str, set[bytes]]:
@@ -28,8 +29,13 @@ def bodies(state: Database) -> dict[str, set[bytes]]:
     return found
 
 
-def ids(state: Database) -> set[str]:
-    return {record for (record,) in state.tables(_SCHEMA).execute("SELECT id FROM outbox")}
+def notes(state: Database) -> set[str]:
+    return {note for (note,) in state.tables(_SCHEMA).execute("SELECT note FROM outbox")}
+
+
+def among(state: Database, records: Collection[str]) -> set[str]:
+    """Those of the record ids that are in the outbox."""
+    return {record for (record,) in state.tables(_SCHEMA).among("SELECT id FROM outbox WHERE id IN ?*", list(records))}
 
 
 def count(state: Database) -> int:
@@ -37,4 +43,5 @@ def count(state: Database) -> int:
 
 
 def discard(state: Database, records: Collection[str]) -> None:
-    state.tables(_SCHEMA).among("DELETE FROM outbox WHERE id IN ?*", list(records))
+    if records:
+        state.tables(_SCHEMA).among("DELETE FROM outbox WHERE id IN ?*", list(records))

@@ -3,7 +3,7 @@
 import os
 from codecs import BOM_UTF8
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 from msgspec import Meta, Raw, Struct
@@ -69,6 +69,24 @@ class Record(Struct, frozen=True):
     """Every earlier record of this field that the author had, so that those between can be left out of a push."""
     line: bytes
 
+    @property
+    def is_purge(self) -> bool:
+        return self.field == REMOVED and self.value.purge
+
+    @property
+    def is_uncommitted(self) -> bool:
+        """Whether the record holds hashes of text that was in no commit."""
+        if self.field == "related":
+            return any(link.anchor and link.anchor.uncommitted for link in self.value)
+        return self.field == ANCHOR and self.value.uncommitted
+
+
+class Keyed(NamedTuple):
+    """A record, with the blob that it is stored under."""
+
+    key: str
+    record: Record
+
 
 _decode = msgspec.json.Decoder(_Line).decode
 
@@ -127,7 +145,7 @@ def join(lines: Iterable[bytes]) -> bytes:
 def without_purged(lines: set[bytes]) -> set[bytes]:
     """The one exception to merging by union: a purge leaves nothing of its note but itself."""
     removals = (parse(line) for line in lines if b'"purge"' in line)
-    purged = {record.note for record in removals if record and record.field == REMOVED and record.value.purge}
+    purged = {record.note for record in removals if record and record.is_purge}
     if not purged:
         return lines
     return {line for line in lines if not (r := parse(line)) or r.note not in purged or r.field == REMOVED}

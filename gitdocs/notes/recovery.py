@@ -7,34 +7,34 @@ from gitdocs.git import damage, transport
 from gitdocs.git.objects import OWN_UPDATE
 from gitdocs.git.repo import Repo
 from gitdocs.git.transport import NOTES_REF
-from gitdocs.notes import outbox, records, store
+from gitdocs.notes import outbox, records, remotes, store
 from gitdocs.notes.catalog import Catalog
 from gitdocs.notes.fold import outdated
-from gitdocs.notes.records import Record
+from gitdocs.notes.records import Keyed
 from gitdocs.sql import Database
 
 
-def missing(catalog: Catalog, state: Database, from_history: bool) -> list[tuple[str, Record]]:
+def missing(catalog: Catalog, state: Database, from_history: bool) -> list[Keyed]:
     """Each with the blob that it belongs under. What a push left out or a purge erased is not missed."""
     repo, objects = catalog.repo, catalog.repo.shared
     tip = objects.id_of(NOTES_REF)
     catalog.refresh()
     copies = outbox.bodies(state)
-    fetched = transport.fetched(repo, transport.default_remote(repo))
+    fetched = remotes.last_merged(repo, state)
     for earlier, later in [*([(fetched, tip)] if fetched else []), *(_foreign_steps(repo) if from_history else ())]:
         transport.fetch_missing(repo, earlier)
         for key in store.differing(objects, earlier, later):
             copies.setdefault(key, set()).update(store.lines_at(objects, earlier, key))
-    by_note: dict[str, list[tuple[str, Record]]] = {}
+    by_note: dict[str, list[Keyed]] = {}
     for key, lines in copies.items():
         for record in records.parse_all(lines - store.lines_at(objects, tip, key)):
-            by_note.setdefault(record.note, []).append((key, record))
+            by_note.setdefault(record.note, []).append(Keyed(key, record))
     found = []
     for note, gone in by_note.items():
         known = [record for _, record in gone]
         known += catalog.shared_records(note, but={record.line for record in known})
         dead = {record.line for record in outdated(known)}
-        found += [(key, record) for key, record in gone if record.line not in dead]
+        found += [keyed for keyed in gone if keyed.record.line not in dead]
     return found
 
 

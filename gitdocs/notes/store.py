@@ -1,16 +1,25 @@
-"""The notes ref: real git notes, keyed by the annotated blob. Any layout is read, and 2/38 is written."""
+"""The refs that hold records: real git notes, keyed by the annotated blob. Any layout is read, and 2/38 is written."""
 
+import fcntl
+import os
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from enum import IntEnum
+from typing import NamedTuple
 
 from gitdocs.git.changes import tree_changes
 from gitdocs.git.objects import TREE_MODE, Batch, Objects
+from gitdocs.git.repo import Repo
 from gitdocs.git.transport import NOTES_REF
 from gitdocs.model.errors import TdocsError
+from gitdocs.model.text import from_os
 from gitdocs.notes import records
 
-Bodies = Mapping[str, set[bytes]]
+Bodies = dict[str, set[bytes]]
 """Annotated blob to the lines of its note."""
+
+WITHHELD_REF = "refs/notes/withheld"
 
 MAX_BODY_BYTES = 64 << 20
 """A larger blob in the notes tree is left where it is, unread. We write more lines than this as several blobs."""
@@ -18,6 +27,77 @@ OWN_SUBJECT = "tdocs: "
 """Begins the message of our commits, which tells them from those of plain git."""
 
 _PATIENCE_SECONDS = 120
+
+
+class Visibility(IntEnum):
+    """Which of the three refs a record is in."""
+
+    SHARED = 0
+    """The repository's notes ref, which travels."""
+    PRIVATE = 1
+    """The private store's notes ref."""
+    WITHHELD = 2
+    """A second ref of the private store, for the records of shared notes that must not travel, or not yet."""
+
+
+class NotesRef(NamedTuple):
+    objects: Objects
+    git_dir: str
+    name: str
+
+    def tip(self) -> str | None:
+        exists = os.path.isfile(os.path.join(self.git_dir, self.name))
+        tip = self.objects.id_of(self.name)
+        if exists and tip is None:  # As a power cut can leave it. To say that there are no notes would be wrong.
+            raise TdocsError(f"{self.name} is broken in {from_os(self.git_dir)}", "run 'git tdocs doctor --fix'")
+        return tip
+
+    def update(self, make: Callable[[str | None], str | None]) -> None:
+        """Move the ref to the commit that `make` builds for its current tip, again if another writer came first."""
+        for _ in attempts("writing"):
+            with self.objects.protecting():
+                tip = self.objects.id_of(self.name)
+                new = make(tip)
+                if new is None or new == tip or self.objects.swap(self.name, tip, new):
+                    return
+
+    def change(self, added: Bodies, removed: Bodies, identity: str, message: str) -> None:
+        """Add and remove lines in one commit, so all or nothing."""
+        self.update(lambda tip: self._commit(tip, added, removed, tip, identity, message))
+
+    def rewrite(self, added: Bodies, removed: Bodies, parent: str | None, identity: str, message: str) -> None:
+        """Like `change`, but the ref's history since `parent` is replaced, so that it shows no removed line."""
+        self.update(lambda tip: self._commit(tip, added, removed, parent, identity, message))
+
+    def _commit(
+        self, tip: str | None, added: Bodies, removed: Bodies, parent: str | None, identity: str, message: str
+    ) -> str:
+        bodies = {
+            key: records.without_purged(
+                lines_at(self.objects, tip, key) - removed.get(key, set()) | added.get(key, set())
+            )
+            for key in added.keys() | removed.keys()
+        }
+        return commit(self.objects, tip, bodies, [parent], identity, OWN_SUBJECT + message)
+
+
+def ref_of(repo: Repo, visibility: Visibility) -> NotesRef:
+    if visibility == Visibility.SHARED:
+        return NotesRef(repo.shared, repo.common_dir, NOTES_REF)
+    return NotesRef(repo.private, repo.local_dir, NOTES_REF if visibility == Visibility.PRIVATE else WITHHELD_REF)
+
+
+@contextmanager
+def writing(repo: Repo) -> Iterator[None]:
+    """Wait for our other writers, since a record can move between refs. Plain git is met by compare-and-swap."""
+    with open(os.path.join(repo.home, "notes.flock"), "w") as lock:
+        for _ in attempts("writing"):
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                continue
+        yield
 
 
 def attempts(what: str) -> Iterator[int]:
@@ -34,8 +114,8 @@ def attempts(what: str) -> Iterator[int]:
     raise TdocsError(f"gave up {what}: others kept changing the notes", "nothing was lost; try again")
 
 
-def bodies_of(stored: Iterable[tuple[str, records.Record]]) -> Bodies:
-    bodies: dict[str, set[bytes]] = {}
+def bodies_of(stored: Iterable[records.Keyed]) -> Bodies:
+    bodies = Bodies()
     for key, record in stored:
         bodies.setdefault(key, set()).add(record.line)
     return bodies
@@ -74,9 +154,10 @@ def lines_at(objects: Objects, tip: str | None, key: str) -> set[bytes]:
     return {line for _, blob in _entries(objects, tip, key) for line in lines_of(objects, blob)}
 
 
-def commit(objects: Objects, parents: Iterable[str | None], bodies: Bodies, identity: str, message: str) -> str:
-    """Write a commit with the notes of its first parent, those of `bodies` replaced. No ref moves."""
-    base, *_ = parents = list(parents)
+def commit(
+    objects: Objects, base: str | None, bodies: Bodies, parents: Iterable[str | None], identity: str, message: str
+) -> str:
+    """Write a commit with the notes of `base`, those of `bodies` replaced. No ref moves."""
     batch = Batch(objects)
     edits: dict[str, str | None] = {}
     for key, lines in bodies.items():
@@ -87,7 +168,7 @@ def commit(objects: Objects, parents: Iterable[str | None], bodies: Bodies, iden
             if (path := next(free, None)) is None:
                 raise TdocsError(f"there is no room for more notes on blob {key}", "change the file, and annotate that")
             edits[path] = batch.add("blob", records.join(part))
-    made = batch.commit(batch.tree(base, edits), list(filter(None, parents)), identity, OWN_SUBJECT + message)
+    made = batch.commit(batch.tree(base, edits), list(filter(None, parents)), identity, message)
     batch.write()
     return made
 
@@ -110,32 +191,3 @@ def _parts(lines: set[bytes]) -> list[list[bytes]]:
         parts[-1].append(line)
         room -= len(line) + 1
     return parts
-
-
-def update(objects: Objects, make: Callable[[str | None], str | None]) -> None:
-    """Move the ref to the commit that `make` builds for its current tip, again if another writer came first."""
-    for _ in attempts("writing"):
-        tip = objects.id_of(NOTES_REF)
-        new = make(tip)
-        if new is None or new == tip or objects.swap(NOTES_REF, tip, new):
-            return
-
-
-def revise(
-    objects: Objects,
-    keys: Collection[str],
-    change: Callable[[str, set[bytes]], set[bytes]],
-    identity: str,
-    message: str,
-) -> None:
-    """Change the lines under some blobs. One commit, so all or nothing."""
-
-    def make(tip: str | None) -> str:
-        bodies = {key: change(key, lines_at(objects, tip, key)) for key in keys}
-        return commit(objects, [tip], bodies, identity, message)
-
-    update(objects, make)
-
-
-def append(objects: Objects, added: Bodies, identity: str, message: str) -> None:
-    revise(objects, added, lambda key, lines: records.without_purged(lines | added[key]), identity, message)

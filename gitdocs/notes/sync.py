@@ -2,18 +2,20 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from gitdocs.git import transport
+from gitdocs.git import refspecs, transport
+from gitdocs.git.process import RemoteUnreachable
 from gitdocs.git.repo import Repo, own_identity
-from gitdocs.git.transport import NOTES_REF, MaybeRaced
+from gitdocs.git.transport import Endpoint, MaybeRaced
 from gitdocs.model.errors import TdocsError
-from gitdocs.notes import outbox, records, store
+from gitdocs.notes import outbox, records, remotes, store, withholding
 from gitdocs.notes.catalog import Catalog
-from gitdocs.notes.fold import is_removed, outdated
-from gitdocs.notes.records import ANCHOR, Record
+from gitdocs.notes.fold import outdated
+from gitdocs.notes.records import Record
+from gitdocs.notes.store import Bodies, Visibility
 from gitdocs.sql import Database
 
 _STALLS = 6
@@ -21,107 +23,138 @@ _STALLS = 6
 
 
 class Outgoing(NamedTuple):
-    bodies: dict[str, set[bytes]]
+    bodies: Bodies
     """What the remote's notes become."""
     notes: set[str]
-    """Those with something to send."""
-    dropped: set[bytes]
-    """Lines that were edited away or removed before they travelled."""
-    settled: set[str]
-    """The records that the outbox no longer needs to hold once the push is through."""
+    """The notes with something to send."""
 
 
-def merge(repo: Repo, state: Database, theirs: str | None, dropped: Collection[bytes] = ()) -> set[str]:
+def merge(catalog: Catalog, state: Database, theirs: str | None) -> set[str]:
     """Unite the notes ref with the commit `theirs` and the outbox. Returns the notes that gained something."""
-    objects = repo.shared
+    repo, objects = catalog.repo, catalog.repo.shared
     gained: set[bytes] = set()
+    arrived: set[bytes] = set()
     if theirs:
         transport.fetch_missing(repo, theirs)
 
     def make(tip: str | None) -> str | None:
         unsent = outbox.bodies(state)
-        bodies, as_theirs = {}, theirs is not None
+        bodies, as_theirs = Bodies(), theirs is not None
         gained.clear()
         for key in (store.differing(objects, tip, theirs) if theirs else set()) | unsent.keys():
             mine, other = store.lines_at(objects, tip, key), store.lines_at(objects, theirs, key)
-            united = records.without_purged((mine | unsent.get(key, set())).difference(dropped) | other)
+            united = records.without_purged(mine | unsent.get(key, set()) | other)
             as_theirs = as_theirs and united == other
             gained.update(united - mine)
+            arrived.update(unsent.get(key, set()) & other)
             if united != mine:
                 bodies[key] = united
         if as_theirs:
             return theirs
-        return store.commit(objects, [tip, theirs], bodies, own_identity(), "Merge notes") if bodies else None
+        message = store.OWN_SUBJECT + "Merge notes"
+        return store.commit(objects, tip, bodies, [tip, theirs], own_identity(), message) if bodies else None
 
-    store.update(objects, make)
-    return {record.note for record in records.parse_all(gained)}
+    with store.writing(repo):
+        store.ref_of(repo, Visibility.SHARED).update(make)
+        outbox.discard(state, [record.id for record in records.parse_all(arrived)])
+    notes = {record.note for record in records.parse_all(gained)}
+    # A purge, or a copy of a note that was thought never to have left, changes what must be withheld.
+    withholding.review(catalog, state, notes & (catalog.withheld() | outbox.notes(state)) if notes else ())
+    return notes
 
 
-def merge_fetched(catalog: Catalog, state_of: Callable[[], Database]) -> None:
-    """Take in what a plain `git fetch` brought, from the chosen remote only."""
-    repo = catalog.repo
-    theirs = transport.fetched(repo, transport.default_remote(repo))
-    if theirs and theirs != catalog.db.get("merged", str) and repo.is_writable:
-        merge(repo, state_of(), theirs)
+def merge_fetched(catalog: Catalog, state_of: Callable[[], Database]) -> bool:
+    """Take in what a plain `git fetch` brought from the default remote.
+
+    Returns False if a partial clone has only the list of those notes, and cannot reach the remote for their text.
+    """
+    repo, remote = catalog.repo, transport.default_remote(catalog.repo)
+    theirs = transport.fetched(repo, remote) if remote and refspecs.is_trusted(repo, remote) else None
+    if remote and theirs and theirs != catalog.db.get("merged", str) and repo.is_writable:
+        try:
+            merge(catalog, state_of(), theirs)
+        except RemoteUnreachable:
+            return False
+        remotes.remember(repo, state_of(), remote, theirs)
         catalog.db.set("merged", theirs)
+    return True
 
 
-def pull(repo: Repo, state: Database, remote: str) -> set[str]:
+def pull(catalog: Catalog, state: Database, remote: str) -> set[str]:
     """Returns the notes received."""
+    repo = catalog.repo
     repo.require_writable()
+    if refspecs.misplaced(repo) or not refspecs.is_trusted(repo, remote):
+        refspecs.install(repo)
     # The fetch is forced, so what an earlier one brought is taken in before it can be overwritten.
-    before = transport.fetched(repo, remote)
-    received = merge(repo, state, before)
-    _despite_races(repo, remote, f"fetching from '{remote}'", lambda: transport.fetch(repo, remote))
-    after = transport.fetched(repo, remote)
-    return received if after == before else received | merge(repo, state, after)
+    before = transport.fetched(repo, remote) if refspecs.is_trusted(repo, remote) else None
+    received = merge(catalog, state, before) if before else set()
+    endpoint = transport.fetch_endpoint(remote)
+    received |= _take_in(catalog, state, endpoint)
+    remotes.remember(repo, state, remote, endpoint.tip(repo))
+    return received
 
 
-def push(catalog: Catalog, state: Database, remote: str) -> tuple[set[str], set[str]]:
-    """One new commit on the remote's tip. Returns the notes sent, and those received on the way."""
+def _take_in(catalog: Catalog, state: Database, endpoint: Endpoint) -> set[str]:
+    repo = catalog.repo
+    _despite_races(repo, endpoint, f"fetching from '{endpoint.remote}'", lambda: transport.fetch(repo, endpoint))
+    return merge(catalog, state, endpoint.tip(repo))
+
+
+def push(catalog: Catalog, state: Database, remote: str, was_named: bool) -> tuple[set[str], set[str]]:
+    """Make one new commit on the tip of each address that the remote is pushed to.
+
+    Returns the notes sent, and those received on the way.
+    """
     repo, objects = catalog.repo, catalog.repo.shared
+    own = transport.fetch_endpoint(remote)
     sent: set[str] = set()
-    received: set[str] = set()
+    received = pull(catalog, state, remote)
+    if not was_named:
+        remotes.refuse_stranger(repo, state, remote, own.tip(repo))
+    is_current = {own}
 
     def attempt() -> None:
-        received.update(pull(repo, state, remote))
-        theirs = transport.fetched(repo, remote)
+        if endpoint not in is_current:
+            received.update(_take_in(catalog, state, endpoint))
+        is_current.discard(endpoint)
+        theirs = endpoint.tip(repo)
         sending = outgoing(catalog, state, theirs)
         if not sending.bodies:
-            tidy(theirs, sending)
             return
-        pushed = store.commit(objects, [theirs], sending.bodies, repo.identity(), "Share notes")
-        transport.push(repo, remote, pushed)
-        sent.update(sending.notes)
-        with suppress(TdocsError, sqlite3.Error):  # The notes have arrived, and the next push does what is left.
-            objects.swap(transport.tracking_ref(remote), theirs, pushed)
-            tidy(pushed, sending)
+        message = repo.setting("tdocs.commitmessage").strip() or store.OWN_SUBJECT + "Share notes"
+        with objects.protecting():
+            pushed = store.commit(objects, theirs, sending.bodies, [theirs], repo.identity(), message)
+            transport.push(repo, endpoint, pushed)
+            sent.update(sending.notes)
+            with suppress(TdocsError, sqlite3.Error):  # The notes have arrived, and the next push does what is left.
+                objects.swap(endpoint.tracking_ref, theirs, pushed)
+                merge(catalog, state, pushed)
 
-    def tidy(theirs: str | None, sending: Outgoing) -> None:
-        outbox.discard(state, sending.settled)
-        merge(repo, state, theirs, sending.dropped)
-
-    _despite_races(repo, remote, f"pushing to '{remote}'", attempt)
+    for endpoint in transport.push_endpoints(repo, remote):
+        _despite_races(repo, endpoint, f"pushing to '{remote}'", attempt)
+    with suppress(sqlite3.Error):
+        remotes.remember(repo, state, remote, own.tip(repo), was_named)
     return sent, received
 
 
-def _despite_races(repo: Repo, remote: str, what: str, attempt: Callable[[], None]) -> None:
+def _despite_races(repo: Repo, endpoint: Endpoint, what: str, attempt: Callable[[], None]) -> None:
     """A stale lock or a rule of the server reads like a lost race, but leaves the remote's notes where they were."""
     refusals = Counter[str | None]()
     for _ in store.attempts(what):
         try:
             return attempt()
         except MaybeRaced as error:
-            refusals[tip := transport.fetched(repo, remote)] += 1
+            refusals[tip := endpoint.tip(repo)] += 1
             if refusals[tip] > _STALLS:
                 raise TdocsError(error.message, error.hint) from None
     return None
 
 
 def outgoing(catalog: Catalog, state: Database, theirs: str | None) -> Outgoing:
+    """What a remote at the commit `theirs` lacks, without the records that later ones have replaced."""
     objects = catalog.repo.shared
-    unsent, copies = outbox.ids(state), outbox.bodies(state)
-    tip = objects.id_of(NOTES_REF)
+    copies, tip = outbox.bodies(state), objects.id_of(transport.NOTES_REF)
     catalog.refresh()
     sides = {
         key: (store.lines_at(objects, tip, key) | copies.get(key, set()), store.lines_at(objects, theirs, key))
@@ -131,21 +164,13 @@ def outgoing(catalog: Catalog, state: Database, theirs: str | None) -> Outgoing:
     for record in records.parse_all(line for mine, other in sides.values() for line in mine - other):
         new.setdefault(record.note, []).append(record)
 
-    held_back: set[bytes] = set()
-    dropped: set[bytes] = set()
+    replaced: set[bytes] = set()
     notes = set()
-    for note, fresh in new.items():
-        lines = {record.line for record in fresh}
-        known = fresh + catalog.shared_records(note, but=lines)
-        dead = {record.line for record in outdated(known)} & lines
-        if note in unsent and len(fresh) == len(known) and is_removed(known):
-            # No remote has heard of this note. Its removal waits here, in case someone fetched it from this clone.
-            held_back |= lines
-            dead -= {record.line for record in fresh if record.id == note and record.field == ANCHOR}
-            unsent -= {record.id for record in fresh if record.line not in dead}
-        elif dead != lines:
+    for note, lacking in new.items():
+        lines = {record.line for record in lacking}
+        dead = {record.line for record in outdated(lacking + catalog.shared_records(note, but=lines))} & lines
+        if dead != lines:
             notes.add(note)
-        dropped |= dead
-    held_back |= dropped
-    united = {key: records.without_purged(mine - held_back | other) for key, (mine, other) in sides.items()}
-    return Outgoing({key: lines for key, lines in united.items() if lines != sides[key][1]}, notes, dropped, unsent)
+        replaced |= dead
+    united = {key: records.without_purged(mine - replaced | other) for key, (mine, other) in sides.items()}
+    return Outgoing({key: lines for key, lines in united.items() if lines != sides[key][1]}, notes)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from gitdocs.api.cards import LIFECYCLES
-from gitdocs.api.notes import position
+from gitdocs.api.notes import Listing, position
 from gitdocs.api.revise import versions_in_conflict
 from gitdocs.model.results import STATES, Note
 from gitdocs.render.places import local_name
@@ -109,8 +109,9 @@ def brief(notes: Iterable[Note], verb: str, private: bool = False) -> Iterator[L
         yield [f"{verb} {what} ", ((own or note.id)[:8], "yellow"), " on ", (where, "bold"), *state]
 
 
-def listing(notes: list[Note], empty: str, with_advice: bool = False) -> Iterator[Line]:
+def listing(answer: Listing, empty: str, with_advice: bool = False) -> Iterator[Line]:
     """By file, the files in the order of their first note."""
+    notes = answer.notes
     by_file: dict[str, list[Note]] = {}
     for note in notes:
         by_file.setdefault(note.place.path if note.place else "", []).append(note)
@@ -125,7 +126,11 @@ def listing(notes: list[Note], empty: str, with_advice: bool = False) -> Iterato
         yield []
     conflicts = sum(bool(note.conflicts) for note in notes)
     disputed = (f"; {conflicts:,} in conflict" * bool(conflicts), "red")
-    yield [*summary(Counter(note.state for note in notes)), disputed] if notes else [empty]
+    if notes:
+        yield [*summary(Counter(note.state for note in notes)), disputed]
+    elif not (answer.warnings and empty == NO_NOTES):
+        yield [empty]
+    yield from ([(warning, "yellow")] for warning in answer.warnings)
 
 
 def summary(states: Mapping[str, int]) -> Line:
@@ -135,9 +140,10 @@ def summary(states: Mapping[str, int]) -> Line:
     return pieces
 
 
-def github_annotations(notes: Iterable[Note]) -> Iterator[Line]:
+def github_annotations(answer: Listing) -> Iterator[Line]:
     """Workflow commands, which GitHub Actions shows beside the lines of a pull request."""
-    for note in notes:
+    yield from (["::warning::" + _escaped(warning, "%\r\n")] for warning in answer.warnings)
+    for note in answer.notes:
         place = note.place or next(iter(note.candidates), None)
         title = f"{'Conflicting' if note.conflicts else note.state.capitalize()} note {note.id[:8]}"
         where = {"file": place.path, "line": str(place.lines[0]), "endLine": str(place.lines[1])} if place else {}

@@ -33,6 +33,7 @@ def status(answer: "Status") -> Iterator[Line]:
     from gitdocs.render.notes import summary
 
     yield summary(answer.notes)
+    yield from ([(warning, "yellow")] for warning in answer.warnings)
     if answer.conflicts:
         yield [(f"{counted(answer.conflicts, 'note')} in conflict", "red")]
     if answer.conflicts or any(answer.notes[state] for state in ("stale", "ambiguous", "orphaned")):
@@ -42,6 +43,8 @@ def status(answer: "Status") -> Iterator[Line]:
         yield [("  send them with 'git tdocs push'", "dim")]
     elif answer.unpushed:
         yield [f"{counted(answer.unpushed, 'note')} not pushed anywhere"]
+    if answer.waiting:
+        yield [f"{counted(answer.waiting, 'note')} on uncommitted text, to be pushed once that is committed"]
     if answer.missing:
         yield [(f"{counted(answer.missing, 'note')} taken out of the notes ref by plain git", "red")]
         yield [("  put them back with 'git tdocs doctor --fix'", "dim")]

@@ -25,8 +25,8 @@ def warn(message: str) -> None:
 class Resident:
     """Paths in arguments are from the repository's root, wherever it was started."""
 
-    def __init__(self, cwd: str = ".", quiet_ms: int = QUIET_MS) -> None:
-        self._ws = Workspace(cwd)
+    def __init__(self, cwd: str = ".", quiet_ms: int = QUIET_MS, with_private: bool = True) -> None:
+        self._ws = Workspace(cwd, with_private=with_private)
         self._ws.repo.prefix = ""
         self.root = self._ws.repo.root
         self._quiet = quiet_ms / 1000

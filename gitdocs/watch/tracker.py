@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Collection, Iterable
 from typing import TYPE_CHECKING
 
-from gitdocs.git import watched
+from gitdocs.git import ignoring, watched
 from gitdocs.git.repo import Repo
 from gitdocs.model.paths import ancestry
 from gitdocs.model.text import from_os
@@ -110,7 +110,7 @@ class Tracker:
 
     def mute(self, paths: Collection[str]) -> None:
         """Of these untracked files, hear no more of those that git ignores, such as a log that is always growing."""
-        found = watched.ignored(self._repo, [path for path in paths if not path.endswith(".gitignore")])
+        found = ignoring.ignored(self._repo, [path for path in paths if not path.endswith(".gitignore")])
         with self._lock:
             self._muted = self._muted | found if len(self._muted) < _MOST_MUTED else found
 
@@ -217,7 +217,7 @@ class Tracker:
         level = [top for top in level if os.path.isdir(self._on_disk(top)) and not os.path.islink(self._on_disk(top))]
         while level:
             untracked = {path for path in level if path and path not in self._tracked_folders}
-            ignored = watched.ignored(self._repo, untracked)
+            ignored = ignoring.ignored(self._repo, untracked)
             noisy = {path for path in untracked - ignored if is_noise(path, is_folder=True)}
             self._unwatched |= noisy
             level = [

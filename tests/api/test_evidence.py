@@ -5,7 +5,8 @@ import subprocess
 
 import pytest
 
-from gitdocs.git import blobs, worktree
+from gitdocs.git import blobs, hashing, uncommitted
+from gitdocs.index import store
 
 LOGIN = "def login(user):\n    token = issue(user.name, user.password)\n    return store(token, user.session)\n"
 LOGOUT = "def logout(user):\n    return revoke(user.session, user.device)\n"
@@ -114,12 +115,12 @@ def test_content_of_another_branch_and_of_a_rewritten_commit(repo):
     assert cat(repo, reference) == (AUTH, "gone")
 
 
-def test_an_uncommitted_version_that_a_scan_saw(repo):
+def test_a_scanned_version_names_its_file_but_no_copy_of_it_is_kept(repo):
     repo.commit({"a.txt": "a\n"})
     repo.write({"auth.py": AUTH})
     repo.text("scan")
     repo.write({"auth.py": AUTH + "x = 1\n"})
-    assert cat(repo, f"hash:{sha(AUTH)}") == (AUTH, "changed since, now at auth.py")
+    assert "an uncommitted version of auth.py, and no copy" in repo.error("cat", f"hash:{sha(AUTH)}")
     assert place(repo, f"hash:{sha(AUTH)}") == "auth.py"
 
 
@@ -147,7 +148,8 @@ def test_a_file_that_was_only_moved_is_committed_content(repo):
 
 
 def test_files_past_the_read_limit(repo, monkeypatch):
-    monkeypatch.setattr(worktree, "STORED_LIMIT", 10_000)
+    for module in (uncommitted, hashing, store):
+        monkeypatch.setattr(module, "READ_LIMIT", 10_000)
     committed, saved, uncited = ("".join(f"{word} {n}\n" for n in range(5000)) for word in ("old", "new", "other"))
     repo.commit({"big.txt": committed})
     repo.write({"big.txt": saved})

@@ -71,14 +71,14 @@ def test_scan_parses_only_what_changed_and_reports_deletions_and_duplicates(repo
     assert repo.json("scan") == {"files": [], "parsed": 0, "duplicates": []}
 
 
-def test_the_live_ref_lists_paths_and_hashes_but_no_contents(repo):
+def test_the_live_ref_lists_every_path_and_the_hashes_of_committed_files(repo):
     repo.commit({"a.py": "A = 1\n"})
     repo.write({"b.py": "def unpublished(): pass\n"})
     repo.text("scan")
     assert repo.git("cat-file", "-t", "refs/tdocs/live/main") == "tree"
     listed = repo.git("grep", "-h", "", "refs/tdocs/live/main")
-    for path in ("a.py", "b.py"):
-        assert f"{repo.git('hash-object', path)}\t{path}" in listed
+    assert f"{repo.git('hash-object', 'a.py')}\ta.py" in listed
+    assert f"{'0' * 40}\tb.py" in listed
     assert "unpublished" not in repo.git("cat-file", "--batch-all-objects", "--batch")
     assert repo.git("status", "--porcelain") == "?? b.py"
 

@@ -93,6 +93,7 @@ class Scenario:
         self.repo.drop_cache()
         self._check(self.repo, state, targets, "cold")
         if not self.repo.git("status", "--porcelain"):
+            self.scan()  # As a push would, it releases a note whose text has been committed.
             clone = self.repo.clone(self.repo.path.with_name(f"fresh-{next(self._numbers)}"))
             clone.text("pull")
             self._check(clone, state, targets, "fresh clone")

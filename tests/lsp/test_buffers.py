@@ -5,10 +5,11 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gitdocs.api import buffers, scan
+from gitdocs.api import buffers
 from gitdocs.api.buffers import Buffer
 from gitdocs.api.notes import list_notes
 from gitdocs.api.workspace import Workspace
+from tests.promises.probes import holds
 
 BODIES = {
     "pay": "    token = vault.fetch(card.number)\n    return gateway.charge(token, amount)\n",
@@ -53,12 +54,9 @@ def test_typing_leaves_no_trace_in_the_answers(repo):
     run()
 
 
-def test_pruning_takes_old_unsaved_text_and_keeps_what_is_saved(repo, monkeypatch):
+def test_unsaved_text_is_never_written_to_the_disk(repo):
     repo.commit(START)
-    repo.write({"b.py": "saved = True\n"})
-    monkeypatch.setattr(scan, "_DRAFT_SECONDS", -1)
-    with Workspace(str(repo.path)) as ws:
-        with buffers.editing(ws, Buffer("a.py", "typed = True\n")):
-            blobs = ws.live.overlay
-        scan.prune(ws)
-        assert {path for path, blob in blobs.items() if ws.repo.objects.id_of(blob)} == {"b.py"}
+    with Workspace(str(repo.path)) as ws, buffers.editing(ws, Buffer("a.py", "typed = 'hush'\n")):
+        assert ws.index.read(ws.live.overlay["a.py"]) == b"typed = 'hush'\n"
+        places(ws)
+    assert not holds(repo, b"hush")

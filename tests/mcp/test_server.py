@@ -19,7 +19,7 @@ LIMIT = 6000
 def agent(repo):
     """Within this process, which spares starting the SDK again."""
     repo.commit({"auth.py": AUTH})
-    with closing(Resident(str(repo.path))) as resident, connected(build(resident, LIMIT)) as agent:
+    with closing(Resident(str(repo.path))) as resident, connected(build(resident, LIMIT, with_inbox=True)) as agent:
         yield agent
 
 
@@ -27,6 +27,7 @@ def agent(repo):
 def test_an_agents_round_over_standard_input(team, mode):
     repo = team[0]
     repo.commit({"auth.py": AUTH, "sub/keep": ""})
+    repo.text("pull")
     with connected(process(repo.path / "sub"), mode=mode) as agent:
         assert "other people's words" in agent.client.instructions
         (note,) = agent.json("annotate", target="auth.py::login", text="Rate limited", tags=["ops"])["notes"]
@@ -177,3 +178,39 @@ def test_a_run_is_read_in_pages_and_summarised(agent, repo):
 def test_a_missing_extra_is_named(repo, monkeypatch, command, library):
     monkeypatch.setitem(sys.modules, library, None)
     assert f"needs the '{command}' extra" in repo.error(command)
+
+
+def test_private_notes_and_the_inbox_are_withheld_unless_the_user_allows_each(repo):
+    repo.commit({"auth.py": AUTH})
+    hidden = repo.annotate("auth.py::login", "hush note", "--private", "--tag", "hush")
+    repo.text("annotate", "auth.py::login", "--summary", "hush summary", "--private")
+    repo.text("annotate", "auth.py::login", "--type", "spec")
+    repo.annotate("auth.py::login", "open note")
+    repo.commit({"auth.py": AUTH.replace("password", "token")})
+    repo.write({"auth.py": AUTH.replace("password", "secret")})
+    questions = [
+        *(("show", {"target": target}) for target in ("auth.py", "login", hidden, "auth.py::nothing")),
+        ("context", {"target": "login", "private": True}),
+        ("search", {"words": ["note"]}),
+        ("check", {}),
+        ("diff", {}),
+        ("log", {"target": "login"}),
+        ("log", {}),
+        ("impact", {"target": "login"}),
+        ("annotate", {"target": "login", "lifecycle": "stable"}),
+        ("annotate", {"target": "login", "type": "plan", "private": True}),
+        ("confirm", {"id": hidden}),
+        ("edit", {"id": hidden, "tags": ["x"]}),
+    ]
+    with connected(process(repo.path)) as agent:
+        said = " ".join(agent.call(tool, **arguments).content[0].text for tool, arguments in questions)
+        assert ("open note" in said, "hush" in said, hidden in said.replace(f"'{hidden}'", "")) == (True, False, False)
+        assert agent.json("annotate", target="view", text="its own", private=True)["notes"][0]["private"]
+        assert agent.json("search", words=["own"])["notes"] == []
+        assert not any("inbox" in tool.name for tool in agent.portal.call(agent.client.list_tools).tools)
+        with pytest.raises(MCPError, match="--inbox"):
+            agent.call("inbox_list")
+    assert repo.where(hidden) == ("stale", "auth.py::login")
+    with connected(process(repo.path, "--private", "--inbox")) as agent:
+        assert agent.json("show", target=hidden)["notes"][0]["text"] == "hush note"
+        assert agent.json("inbox_list")["runs"] == []

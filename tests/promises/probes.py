@@ -61,3 +61,17 @@ def unprivileged(clone, *args):
     """The command line as a user whom permissions bind, which they do not root."""
     bound = ("setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override") if os.geteuid() == 0 else ()
     return subprocess.run([*bound, *COMMAND, *args], cwd=clone.path, capture_output=True, text=True)
+
+
+def holds(clone, text):
+    """Whether anything under .git has these bytes: a plain file, or an object of any of the three stores."""
+    git_dir = clone.path / ".git"
+    private = git_dir / "tdocs/local.git"
+    if any(text in path.read_bytes() for path in git_dir.rglob("*") if path.is_file()):
+        return True
+    stores = [folder for folder in (git_dir / "objects", private / "objects", private / "drafts") if folder.exists()]
+    listing = ["git", "cat-file", "--batch-all-objects", "--batch"]
+    return any(
+        text in subprocess.check_output(listing, cwd=clone.path, env=os.environ | {"GIT_OBJECT_DIRECTORY": str(folder)})
+        for folder in stores
+    )

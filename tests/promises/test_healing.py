@@ -10,7 +10,6 @@ import pytest
 from gitdocs import sql
 from gitdocs.api import annotate
 from gitdocs.api.notes import list_notes
-from gitdocs.index import live
 from gitdocs.watch.resident import Resident
 from tests.promises.probes import LOGIN, assert_sound, remote_of, start
 
@@ -168,13 +167,17 @@ def test_a_warm_read_loads_no_heavy_library(clone, monkeypatch):
     assert loaded.isdisjoint({"pygit2", "tree_sitter", "yaml"})
 
 
-def test_the_live_ref_cleans_up_after_itself_and_breaks_nothing(clone, monkeypatch):
-    monkeypatch.setattr(live, "_GRACE", 2)
-    counts = []
-    for number in (1, 2, 3, 1, 2, 4, 5, 6):
+def test_the_live_ref_changes_only_with_the_list_of_files_and_no_object_is_deleted(clone):
+    clone.text("scan")
+    clone.git("tag", "snapshot", "refs/tdocs/live/main")
+    trees = set()
+    for number in range(4):
         clone.write({"auth.py": LOGIN + f"x = {number}\n"})
         clone.text("scan")
-        counts.append(int(clone.git("count-objects").split()[0]))
-        assert_sound(clone)
-    assert max(counts) == counts[2]
-    assert clone.git("hash-object", "auth.py") in clone.git("grep", "auth.py", "refs/tdocs/live/main")
+        trees.add(clone.git("rev-parse", "refs/tdocs/live/main"))
+    assert len(trees) == 1
+    for number in range(60):
+        clone.write({f"{number}.txt": "x\n"})
+        clone.text("scan")
+    clone.git("gc", "-q", "--prune=now")
+    assert_sound(clone)

@@ -23,7 +23,7 @@ def clone(team):
     clone.text("annotate", "new.py::hush_name", "-m", "hush_note", "--tag", "hush_tag", "--private")
     clone.text("annotate", "auth.py", "--summary", "hush_summary", "--related", "new.py::hush_name", "--private")
     clone.text("annotate", "auth.py", "--tag", "open", "--related", "auth.py::unreleased")
-    for target in ("auth.py::unreleased", "new.py:2-3", "new.py"):
+    for target in ("auth.py::unreleased", "new.py:2-3", "new.py", "auth.py::login"):
         clone.annotate(target, "open")
     for command in (["scan"], ["diff", "--patch"], ["cite", "new.py"], ["impact", "--since", "HEAD"]):
         clone.text(*command)
@@ -50,11 +50,13 @@ def test_no_push_clone_or_bundle_carries_private_notes_or_uncommitted_source(clo
 
 
 def test_what_is_shared_holds_only_names_paths_and_hashes(clone):
+    clone.commit({"new.py": DRAFT + "def hush_name():\n    pass\n"})
+    clone.text("scan")
     anchors = [record["value"] for record in stored_records(clone) if record["field"] == "anchor"]
     hashes = {"blob", "sha256", "commit", "fingerprint", "shape", "front_matter", "sketch", "context"}
     words = {value for anchor in anchors for key, value in anchor.items() if key not in hashes and type(value) is str}
-    targets = {"auth.py", "auth.py::unreleased", "new.py", "new.py:2-3"}
-    assert words == targets | {"main", "unreleased", "file", "function", "range"}
+    targets = {"auth.py", "auth.py::unreleased", "new.py", "new.py:2-3", "auth.py::login"}
+    assert words == targets | {"main", "unreleased", "login", "file", "function", "range"}
     assert not any(b"hush" in bytes.fromhex(anchor.get(key, "")) for anchor in anchors for key in hashes)
 
     live = clone.git("archive", "refs/tdocs/live/main")

@@ -1,6 +1,7 @@
 """Plain git used on our refs, and what `doctor` makes of the damage."""
 
 import os
+import subprocess
 
 import pytest
 
@@ -50,7 +51,7 @@ def test_what_plain_git_takes_away_comes_back(pair, damage, cure):
 
 def test_pruning_a_note_whose_blob_is_absent_does_not_spread(team):
     first, second = team
-    first.write({"new.py": LOGIN + "# not committed\n"})
+    first.commit({"new.py": LOGIN + "# not pushed\n"})
     first.annotate("new.py", "on a draft")
     sync(first, second)
     second.git("notes", "--ref", "tdocs", "prune")
@@ -180,6 +181,12 @@ def test_refs_that_a_power_cut_broke_are_put_back(pair, content):
 def test_notes_whose_object_a_power_cut_emptied_are_written_again(pair):
     first, _ = pair
     body = first.git("notes", "--ref", "tdocs", "list", BLOB)
+    # Plain git can leave the objects of the notes loose, and does not flush those to the disk.
+    for pack in list((first.path / ".git/objects/pack").glob("*.pack")):
+        data = pack.read_bytes()
+        for part in pack.parent.glob(f"{pack.stem}.*"):
+            part.unlink()
+        subprocess.run(["git", "unpack-objects", "-q"], cwd=first.path, input=data, check=True)
     for content in (None, ""):
         first.write({f".git/objects/{body[:2]}/{body[2:]}": content})
     first.drop_cache()
@@ -193,7 +200,7 @@ def test_doctor_mends_the_hooks_and_the_refspec(team):
     first, _ = team
     first.text("init")
     first.git("config", "--unset", "--fixed-value", "remote.origin.fetch", REFSPEC)
-    first.git("config", "core.hooksPath", "elsewhere")
+    (first.path / ".git/hooks/post-index-change").unlink()
     assert len(problems(first, status=1)) >= 2
     first.text("doctor", "--fix")
     assert problems(first, status=0) == []

@@ -33,7 +33,7 @@ def test_a_save_gives_changes_edges_notes_and_blast_radius_and_reaches_the_live_
         assert (event["edges_removed"], event["blast_radius_count"]) == ([], 1)
         assert event["duration_ms"] > 0
         blob = project.git("hash-object", "auth.py")
-        eventually(lambda: project.git("grep", blob, LIVE, "--", check=False))
+        eventually(lambda: project.git("grep", "0" * 40 + "\tauth.py", LIVE, "--", check=False))
         assert not project.git("grep", "secret_word", LIVE, check=False)
         assert project.git("cat-file", "-t", blob, check=False) == ""
     assert watch.process.returncode == 0
