@@ -1,11 +1,12 @@
 """What an entity depends on, and what a change to it may break."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
-from gitdocs.api.nodes import node_at, nodes_in, opened, present, spot_at, spots_of
+from gitdocs.api.nodes import node_at, nodes_in, opened, places_of, present, spot_at, spots_of
 from gitdocs.api.workspace import Workspace
 from gitdocs.graph import reach
 from gitdocs.graph.edges import Edge, Node
@@ -22,11 +23,32 @@ if TYPE_CHECKING:
     from gitdocs.graph.compare import Compared
 
 IMPACT_DEPTH = 3
+_UNREAD_NAMED = 20
 
 
 class Deps(Struct, frozen=True):
     targets: list[Place]
     entities: list[Affected]
+
+
+class OpenEnd(Place, frozen=True, kw_only=True):
+    """An affected entity that may be called from where the graph cannot see, such as a library."""
+
+    reason: str
+
+
+class UnreadFile(Struct, frozen=True):
+    path: str
+    reason: str
+
+
+class Unread(Struct, frozen=True):
+    """The files of code from which no edges were read."""
+
+    count: int
+    test_count: int
+    files: list[UnreadFile]
+    """The first few, with tests before other code."""
 
 
 class Impact(Struct, frozen=True):
@@ -37,6 +59,11 @@ class Impact(Struct, frozen=True):
     """Those on the targets and on what is certainly affected."""
     more: bool
     """The depth cut the search short."""
+    lower_bound: bool = True
+    """Always true: what is reached without an edge is not listed."""
+    open_ends: list[OpenEnd] | None = None
+    unread: Unread | None = None
+    """Like `open_ends`, this is worked out only for a list of tests."""
 
 
 def deps(ws: Workspace, target: str, depth: int = 1, at: str | None = None) -> Deps:
@@ -72,10 +99,12 @@ def impact(
         known = {it.node for it in found} | starts.keys()
         more = any(edge.source not in known for node in last for edge in entities.graph.incoming(node))
         noted = [spot_at(entities, node) for node in (*starts, *(it.node for it in found if it.certain))]
+        ends, unread = None, None
         if tests:
+            ends, unread = _open_ends(ws, entities, starts, found, snapshot), _unread(ws, entities, snapshot)
             found = _tests(entities, found, () if spots else starts)
         affected = present(ws, entities, found, snapshot, {edge.target for edge in left})
-    return Impact(targets, affected, _notes(ws, noted, snapshot), more)
+    return Impact(targets, affected, _notes(ws, noted, snapshot), more, open_ends=ends, unread=unread)
 
 
 def broken(
@@ -159,6 +188,31 @@ def _tests(entities: Entities, found: list[Reached], changed: Collection[Node]) 
             covered.add(it.node[0])
             tests.append(it)
     return tests
+
+
+def _open_ends(
+    ws: Workspace, entities: Entities, starts: Iterable[Node], found: list[Reached], snapshot: Snapshot
+) -> list[OpenEnd]:
+    """Those in the product come before those among the tests, then the most telling reason, then the nearest."""
+    from gitdocs.graph.ends import Reason, open_ends
+    from gitdocs.graph.testing import is_test_code
+
+    nodes = list(dict.fromkeys([*starts, *(it.node for it in found if it.edges[0].type != IMPORTS)]))
+    entities.load(path for path, _ in nodes)
+    reasons, order = dict(open_ends(entities, nodes)), get_args(Reason)
+    ends = sorted(reasons, key=lambda node: (is_test_code(node[0]), order.index(reasons[node])))
+    places = places_of(ws, entities, ends, snapshot)
+    return [OpenEnd(*astuple(place), reason=reasons[node]) for node, place in zip(ends, places, strict=True)]
+
+
+def _unread(ws: Workspace, entities: Entities, snapshot: Snapshot) -> Unread:
+    from gitdocs.graph.testing import is_test_code
+    from gitdocs.graph.unread import unread_files
+
+    reasons = unread_files(ws.index, entities.graph, snapshot)
+    tests = set(filter(is_test_code, reasons))
+    named = sorted(reasons, key=lambda path: (path not in tests, path))[:_UNREAD_NAMED]
+    return Unread(len(reasons), len(tests), [UnreadFile(path, reasons[path]) for path in named])
 
 
 def _notes(ws: Workspace, spots: list[Spot], snapshot: Snapshot) -> list[Note]:

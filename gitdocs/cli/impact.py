@@ -14,8 +14,8 @@ from gitdocs.render import impact as render
     metavar="N",
     help=f"Steps to follow: {IMPACT_DEPTH} by default, 0 for all, which --tests implies.",
 )
-@click.option("--tests", is_flag=True, help="List only the tests to run.")
-@click.option("--all", "everything", is_flag=True, help="List every possible caller, however many.")
+@click.option("--tests", is_flag=True, help="List only the tests that are known to be affected: a lower bound.")
+@click.option("--all", "everything", is_flag=True, help="List every possible caller and open end, however many.")
 @at_option
 def command(
     console: Console,
@@ -26,7 +26,7 @@ def command(
     everything: bool,
     at: str | None,
 ) -> None:
-    """Show what a change may break: the callers by depth, their notes, or the tests to run.
+    """Show what a change may break: the callers by depth, their notes, or the tests that reach it.
 
     \b
     Examples:

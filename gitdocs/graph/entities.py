@@ -51,6 +51,11 @@ class Entities:
                 return (node[0], label_of(version, owner)), entity
         return None
 
+    def class_of(self, node: Node) -> Node | None:
+        """The class whose method this is."""
+        found = self._parent(node)
+        return found[0] if found else None
+
     def constructed(self, node: Node) -> Node | None:
         """The class whose constructor this is."""
         method = self.entity(node)

@@ -6,7 +6,7 @@ from gitdocs.model.outline import Entity
 
 _FOLDER = re.compile(r"(^|/)(tests?|specs?|__tests__|\w*\.?Tests)/", re.IGNORECASE)
 _FILE = re.compile(r"(^|/)(test[_-][^/]*|tests?|[^/]*([._-](test|spec)s?|Tests?|Spec|IT))\.\w+$")
-_CASE = re.compile(r"test([A-Z_0-9]|$)|(Test|Benchmark|Example|Fuzz)([A-Z_]|$)")
+_CASE = re.compile(r"test([A-Z_0-9]|$)|(Test|Benchmark|Example|Fuzz)([A-Z_0-9]|$)")
 _SUITE = re.compile(r"(^|\.)(tests?|Test\w*|\w+(Tests?|Spec))\.[^.]+$")
 _SETUP = re.compile(r"_|set_?up|tear_?down", re.IGNORECASE)
 
@@ -15,8 +15,13 @@ def is_test_file(path: str) -> bool:
     return bool(_FILE.search(path))
 
 
+def is_test_code(path: str) -> bool:
+    """Whether a file is named as a file of tests, or lies in a folder of tests."""
+    return bool(_FILE.search(path) or _FOLDER.search(path))
+
+
 def _among_tests(path: str, entity: Entity) -> bool:
-    return entity.kind in ("function", "method") and bool(_FILE.search(path) or _FOLDER.search(path))
+    return entity.kind in ("function", "method") and is_test_code(path)
 
 
 def is_named_as_test(path: str, entity: Entity) -> bool:

@@ -15,6 +15,17 @@ if TYPE_CHECKING:
 _NAME_COLUMN = 44
 _SITES_SHOWN = 3
 _POSSIBLE_SHOWN = 20
+_ENDS_SHOWN = 10
+_UNREAD_SHOWN = 5
+_END_REASONS = {
+    "special": "is a special method, which the language or a library calls",
+    "override": "may override a method of a library's class",
+    "decorated": "is decorated, so a library may call it",
+    "callback": "is passed on as a value",
+    "untyped": "may be called on values of unknown type",
+    "uncalled": "is called by nothing here",
+    "top_level": "runs code when it is loaded",
+}
 
 
 def _name(target: str) -> str:
@@ -94,6 +105,27 @@ def _tests(found: Sequence[Affected]) -> Iterator[Line]:
         yield []
 
 
+def _gaps(answer: "Impact", everything: bool) -> Iterator[Line]:
+    """What a list of tests may lack. Names are indented, so that none can be taken for a test."""
+    yield [("This list is a lower bound", "bold yellow"), ": other tests may break too."]
+    if ends := answer.open_ends:
+        yield [f"  The way to the tests cannot be followed beyond {counted(len(ends), 'place')}:"]
+        shown = ends if everything else ends[:_ENDS_SHOWN]
+        for end in shown:
+            yield [f"    {end.target} ", (_END_REASONS[end.reason], "dim")]
+        if len(shown) < len(ends):
+            yield [(f"    and {len(ends) - len(shown):,} more; --all lists them", "dim")]
+    if (unread := answer.unread) and unread.count:
+        tests = f", {unread.test_count:,} of them among the tests" if unread.test_count else ""
+        yield [f"  No calls are known from {counted(unread.count, 'file')} of code{tests}:"]
+        files = unread.files if everything else unread.files[:_UNREAD_SHOWN]
+        for file in files:
+            yield [f"    {file.path}", (f": {file.reason}", "dim")]
+        if len(files) < unread.count:
+            yield [(f"    and {unread.count - len(files):,} more", "dim")]
+    yield []
+
+
 def impact(answer: "Impact", tests: bool = False, everything: bool = False) -> Iterator[Line]:
     if not answer.targets:
         yield ["No changes."]
@@ -102,6 +134,7 @@ def impact(answer: "Impact", tests: bool = False, everything: bool = False) -> I
     left = [it for it in found if it.broken]
     if tests:
         yield from _tests(found)
+        yield from _gaps(answer, everything)
     else:
         several = len(answer.targets) > 1 or any(it.via != answer.targets[0].target for it in found if it.depth == 1)
         yield from broken(left)
@@ -117,6 +150,7 @@ def impact(answer: "Impact", tests: bool = False, everything: bool = False) -> I
     yield [
         (_subject(answer.targets), "bold"),
         " affects " if len(answer.targets) == 1 else " affect ",
+        "at least " if tests else "",
         _summary(found, *(("test",) if tests else ("entity", "entities"))),
         (f"; {len(left):,} broken" if left else "", "red"),
         ("; --depth 0 follows them further" if answer.more else "", "dim"),
