@@ -4,7 +4,7 @@ import os
 import re
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from functools import partial
 
 from msgspec import Struct
@@ -13,10 +13,10 @@ from msgspec.structs import asdict, replace
 from gitdocs.api import attach as attaching
 from gitdocs.api.annotate import annotate
 from gitdocs.api.capture import redactor
+from gitdocs.api.contexts import Context, list_contexts, updated
 from gitdocs.api.workspace import Workspace
-from gitdocs.disk import exclusively
 from gitdocs.git.worktree import is_ignored
-from gitdocs.inbox import dates, digest, folder, markdown_file, schema
+from gitdocs.inbox import contexts, dates, digest, folder, markdown_file, schema
 from gitdocs.inbox.schema import Data, Run
 from gitdocs.inbox.upgrade import upgraded
 from gitdocs.model.errors import TdocsError
@@ -53,6 +53,11 @@ class Runs(Struct, frozen=True):
     unreadable: list[Unreadable] = []
 
 
+class Overview(Runs, frozen=True, kw_only=True):
+    contexts: list[Context]
+    """The contexts that were saved privately."""
+
+
 class Page(Run, frozen=True, kw_only=True):
     """A run with some of its messages."""
 
@@ -72,6 +77,10 @@ class Saved(Struct, frozen=True):
 class Removed(Struct, frozen=True):
     removed: list[str]
     unreadable: list[Unreadable] = []
+
+
+def overview(ws: Workspace) -> Overview:
+    return Overview(**asdict(list_runs(ws)), contexts=list_contexts(ws))
 
 
 def list_runs(ws: Workspace) -> Runs:
@@ -143,7 +152,8 @@ def save(
         raise TdocsError("the text is empty", "give some, or leave it out to save a digest")
 
     what = redact.text(title) if title else str(fields.get("what") or digest.title(found, own))
-    path = f"{folder.CONTEXTS}/{markdown_file.file_name(what, found) if name is None else _name(redact.text(name))}.md"
+    stem = markdown_file.file_name(what, found) if name is None else _name(redact.text(name))
+    path = contexts.path_of(stem)
     relative = partial(attaching.relative, ws)
     listed = fields.get("keywords") or []
     words = [*map(redact.text, keywords), *map(str, listed if isinstance(listed, list) else [listed])]
@@ -151,27 +161,42 @@ def save(
         found, what, words or _keywords(found), own or digest.body(found, what, relative), fields
     )
 
-    with exclusively(ws.repo.home, "inbox-save"):
-        target = folder.on_disk(ws.repo, path)
-        if os.path.exists(target) and folder.read(ws.repo, path) != content.encode() and not force:
-            raise TdocsError(f"{path} exists, with another text", "replace it with --force, or choose another --name")
+    with updated(ws):
+        if not force:
+            _require_same_text(ws, stem, content.encode())
         plan = attaching.plan(ws, found, own, path, not share) if attach else attaching.Plan([], 0, [])
         was_changed = not share and folder.set_excluded(ws.repo, path, True)
         try:
-            with folder.replacing(ws.repo, path) as file:
+            copying = nullcontext() if share else contexts.replacing(ws.repo, stem)
+            with folder.replacing(ws.repo, path) as file, copying as copy:
                 if not share:
                     folder.require_ignored(ws.repo, path, "save it with --share, or under another --name")
-                file.write(content.encode())
-                file.flush()
+                for each_file in filter(None, (file, copy)):
+                    each_file.write(content.encode())
+                    each_file.flush()
                 notes = annotate(ws, plan.annotations).notes if plan.annotations else []
         except BaseException:
             if was_changed:
                 folder.set_excluded(ws.repo, path, False)
             raise
         if share:
-            folder.set_excluded(ws.repo, path, False)
+            contexts.release(ws.repo, stem, content.encode())
+            # All worktrees share the ignore rule, so it stays while it hides a private context of another one.
+            folder.set_excluded(ws.repo, path, any(it.name == stem for it in contexts.copies(ws.repo)))
             attaching.remove_private_twins(ws, notes)
     return Saved(path, notes, is_ignored(ws.repo, path), plan.attached_before, plan.unplaced)
+
+
+def _require_same_text(ws: Workspace, name: str, content: bytes) -> None:
+    """Refuses to replace another text, whether that is in the worktree or only in the private store."""
+    path, copy = contexts.path_of(name), contexts.own_copy(ws.repo, name)
+    if os.path.exists(folder.on_disk(ws.repo, path)) and folder.read(ws.repo, path) != content:
+        raise TdocsError(f"{path} exists, with another text", "replace it with --force, or choose another --name")
+    if copy.exists() and copy.read_bytes() != content:
+        raise TdocsError(
+            f"{path} was saved before, with another text",
+            "bring that back with 'git tdocs inbox restore', replace it with --force, or choose another --name",
+        )
 
 
 def drop(ws: Workspace, runs: Sequence[str]) -> Removed:

@@ -1,19 +1,19 @@
 import click
 
-from gitdocs.api import inbox
+from gitdocs.api import contexts, inbox
 from gitdocs.cli.console import Console, given_text, tdocs_command
 from gitdocs.render import inbox as render
 
 
 @tdocs_command("list")
 def list_runs(console: Console) -> None:
-    """List the runs, newest first.
+    """List the runs, newest first, and the contexts that were saved privately.
 
     \b
     Example:
       git tdocs inbox list
     """
-    answer = inbox.list_runs(console.ws)
+    answer = inbox.overview(console.ws)
     console.answer(answer, lambda: render.listing(answer))
 
 
@@ -68,6 +68,35 @@ def save(
     console.answer(answer, lambda: render.saved(answer, attach, share), page=False)
 
 
+@tdocs_command("restore")
+@click.argument("names", metavar="[NAME]...", nargs=-1)
+def restore(console: Console, names: tuple[str, ...]) -> None:
+    """Bring back privately saved contexts whose files were deleted, as by git clean -x.
+
+    Without a name, all that are missing from this worktree come back. A name may also be that of a context which was
+    saved in another worktree.
+
+    \b
+    Example:
+      git tdocs inbox restore
+    """
+    answer = contexts.restore(console.ws, names)
+    console.answer(answer, lambda: render.restored(answer), page=False)
+
+
+@tdocs_command("forget")
+@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+def forget(console: Console, names: tuple[str, ...]) -> None:
+    """Delete privately saved contexts for good. Notes that were attached with them stay.
+
+    \b
+    Example:
+      git tdocs inbox forget cookie-expiry
+    """
+    answer = contexts.forget(console.ws, names)
+    console.answer(answer, lambda: render.forgotten(answer), page=False)
+
+
 @tdocs_command("drop")
 @click.argument("runs", metavar="RUN...", nargs=-1, required=True)
 def drop(console: Console, runs: tuple[str, ...]) -> None:
@@ -108,7 +137,9 @@ def migrate(console: Console, source: str, target: str) -> None:
     console.answer(answer, lambda: render.migrated(answer), page=False)
 
 
-@click.group("inbox", commands=[list_runs, show, save, drop, clean, migrate], invoke_without_command=True)
+@click.group(
+    "inbox", commands=[list_runs, show, save, restore, forget, drop, clean, migrate], invoke_without_command=True
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.pass_context
 def command(ctx: click.Context, as_json: bool) -> None:

@@ -75,15 +75,24 @@ def remove_leftovers(repo: Repo, before: float) -> None:
                 os.unlink(os.path.join(inbox, name))
 
 
+def exclusion_rule(path: str) -> bytes:
+    """The line of `info/exclude` that hides exactly this file."""
+    return b"/" + re.sub(rb"[\\*?\[ ]", rb"\\\g<0>", encode(path))
+
+
+def exclusion_rules(repo: Repo) -> list[bytes]:
+    with suppress(FileNotFoundError), open(os.path.join(repo.common_dir, "info", "exclude"), "rb") as file:
+        return file.read().splitlines()
+    return []
+
+
 def set_excluded(repo: Repo, path: str, excluded: bool) -> bool:
     """Adds or removes a file's line in `info/exclude`, which no commit carries. Returns whether that was a change."""
-    rule = b"/" + re.sub(rb"[\\*?\[ ]", rb"\\\g<0>", encode(path))
+    rule = exclusion_rule(path)
     os.makedirs(os.path.join(repo.common_dir, "info"), exist_ok=True)
     name = os.path.realpath(os.path.join(repo.common_dir, "info", "exclude"))
     with disk.exclusively(repo.home, "exclude"):
-        with open(name, "a+b") as file:
-            file.seek(0)
-            lines = file.read().splitlines()
+        lines = exclusion_rules(repo)
         if (rule in lines) == excluded:
             return False
         with disk.replacing(name) as file:

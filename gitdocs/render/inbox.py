@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from gitdocs.api.capture import Captured
-from gitdocs.api.inbox import Page, Removed, Runs, Saved, Unreadable
+from gitdocs.api.contexts import Context, Forgotten, Restored
+from gitdocs.api.inbox import Overview, Page, Removed, Runs, Saved, Unreadable
 from gitdocs.inbox import dates, digest
 from gitdocs.render.notes import brief
 from gitdocs.render.styled import Line, counted
@@ -40,7 +41,7 @@ def captured(run: Captured) -> Iterator[Line]:
         yield [(f"Claude Code and Codex have nothing that matches. Try {wider}.", "dim")]
 
 
-def listing(answer: Runs) -> Iterator[Line]:
+def listing(answer: Overview) -> Iterator[Line]:
     for run in answer.runs:
         amounts = [counted(run.session_count, "conversation"), counted(run.message_count, "message")]
         amounts += [counted(run.edited_file_count, "edited file")] * bool(run.edited_file_count)
@@ -50,6 +51,32 @@ def listing(answer: Runs) -> Iterator[Line]:
     yield from _unreadable(answer.unreadable)
     if not answer.runs and not answer.unreadable:
         yield ["The inbox is empty. Fill it with 'git tdocs capture'."]
+    yield from _contexts(answer.contexts)
+
+
+def _contexts(saved: list[Context]) -> Iterator[Line]:
+    if saved:
+        yield from ([], [("Saved privately", "bold blue")])
+    for context in saved:
+        state = {
+            "present": "",
+            "missing": "missing",
+            "replaced": f"another file has its place; the saved text is at {context.copy}",
+            "elsewhere": f"saved in the worktree '{context.worktree}'",
+        }[context.state]
+        yield [f"  {context.path}  ", (state, "yellow")]
+    if any(context.state in ("missing", "elsewhere") for context in saved):
+        yield [("'git tdocs inbox restore [NAME]' brings a file back; 'inbox forget NAME' deletes it for good.", "dim")]
+
+
+def restored(answer: Restored) -> Iterator[Line]:
+    yield from ([f"Restored {path}"] for path in answer.restored)
+    if not answer.restored:
+        yield ["Nothing to restore."]
+
+
+def forgotten(answer: Forgotten) -> Iterator[Line]:
+    return ([f"Forgot {path}"] for path in answer.forgotten)
 
 
 def conversations(page: Page) -> Iterator[Line]:
@@ -70,6 +97,8 @@ def saved(answer: Saved, attach: bool, share: bool) -> Iterator[Line]:
     state = "commit it to share it" if share else "private: git ignores it"
     state = "your ignore rules hide it, so commit it with 'git add -f'" if share and answer.ignored else state
     yield ["Saved ", (answer.path, "bold"), f" ({state})"]
+    if not share:
+        yield [("If 'git clean -x' deletes it, 'git tdocs inbox restore' brings it back.", "dim")]
     yield from brief(answer.notes, "Attached")
     if answer.attached_before:
         yield [f"{counted(answer.attached_before, 'note was', 'notes were')} attached already."]
