@@ -2,6 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import starmap, zip_longest
+from operator import eq
 from typing import NamedTuple
 
 from gitdocs.history.step import Step
@@ -9,6 +11,7 @@ from gitdocs.match import hashes
 from gitdocs.match.entities import FilePair
 from gitdocs.match.items import Item, Matching
 from gitdocs.model.outline import Entity
+from gitdocs.model.pieces import LineReader, each_line
 from gitdocs.model.snapshot import FileChange
 from gitdocs.model.version import Version
 
@@ -143,21 +146,26 @@ def _outside_entities(old: Version | None, new: Version | None, reported: bool) 
     return [Difference(tuple(what), before, after)] if what else []
 
 
-def loose_lines(version: Version, entity: Entity | None) -> list[int]:
-    """The numbers of an entity's own lines, or of those outside every entity."""
+def loose_lines(version: Version, entity: Entity | None) -> list[range]:
+    """The runs of an entity's own lines, or of those outside every entity. They are in order, and count from 1."""
     first, last = (entity.first, entity.last) if entity else (1, version.line_count)
-    lines: list[int] = []
+    parts = [(entity.name_line, entity.name_line + 1)] if entity else []
     for position in version.children.get(version.index_of[entity] if entity else -1, ()):
         child = version.entities[position]
-        lines += range(first, child.first)
+        parts.append((first, child.first))
         first = max(first, child.last + 1)
-    lines += range(first, last + 1)
-    return sorted({*lines, entity.name_line}) if entity else lines
+    runs: list[range] = []
+    for start, stop in sorted([*parts, (first, last + 1)]):
+        if runs and start <= runs[-1].stop:
+            runs[-1] = range(runs[-1].start, max(stop, runs[-1].stop))
+        elif start < stop:
+            runs.append(range(start, stop))
+    return runs
 
 
 def has_loose_text(version: Version) -> bool:
-    lines = hashes.trimmed_lines(version.source)
-    return any(lines[number - 1] for number in loose_lines(version, None))
+    lines = LineReader(version.source.removeprefix(hashes.BOM))
+    return any(lines.read(run.start - 1, run.stop - 1).strip() for run in loose_lines(version, None))
 
 
 def _of_file(old: Version | None, new: Version | None) -> Difference:
@@ -171,8 +179,7 @@ def describe_file(old: tuple[str, bytes] | None, new: tuple[str, bytes] | None) 
         return ("deleted" if old else "added",)
     words = ["moved"] * (old[0] != new[0])
     if old[1] != new[1]:
-        before, after = (
-            [line.rstrip() for line in text.removeprefix(hashes.BOM).rstrip().split(b"\n")] for _, text in (old, new)
-        )
-        words.append("cosmetic" if before == after and b"\0" not in new[1] else "modified")
+        sides = (map(bytes.rstrip, each_line(text.removeprefix(hashes.BOM).rstrip())) for _, text in (old, new))
+        is_cosmetic = b"\0" not in new[1] and all(starmap(eq, zip_longest(*sides)))
+        words.append("cosmetic" if is_cosmetic else "modified")
     return tuple(words)

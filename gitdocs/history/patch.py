@@ -1,16 +1,25 @@
 """Line changes as unified hunks, for an entity's own lines or any other selection."""
 
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from gitdocs.git.lines import Hunk, hunks
+from gitdocs.git.lines import Hunk, text_hunks
 from gitdocs.history.diff import Side, loose_lines
 from gitdocs.index.store import Index
-from gitdocs.model.text import is_binary, source_lines
+from gitdocs.match.hashes import BOM
+from gitdocs.model.pieces import LineReader
+from gitdocs.model.text import is_binary
 from gitdocs.model.version import Spot
 
-Numbered = Sequence[tuple[int, str]]
-
 _CONTEXT = 3
+
+
+class Numbered(NamedTuple):
+    """Some lines of a file, each with a line end, and the number that each has in the file."""
+
+    text: bytes
+    numbers: Sequence[int]
 
 
 def own_patch(before: Side | None, after: Side | None) -> str:
@@ -25,58 +34,77 @@ def spot_patch(index: Index, before: Spot | None, after: Spot | None) -> str:
     texts = [index.read(spot.blob) if spot else b"" for spot in (before, after)]
     if any(map(is_binary, texts)):
         return ""
-    old, new = (
-        list(enumerate(source_lines(text), 1))[
-            slice(spot.span[0] - 1, spot.span[1]) if spot and spot.span else slice(None)
-        ]
-        for spot, text in zip((before, after), texts, strict=True)
-    )
+    old, new = (_lines(text, spot.span if spot else None) for spot, text in zip((before, after), texts, strict=True))
     return unified(old, new)
 
 
+def _plain(source: bytes) -> bytes:
+    """The text without a byte order mark, and with a Unix line end after every line."""
+    text = source.removeprefix(BOM).replace(b"\r\n", b"\n")
+    return text if text[-1:] in (b"", b"\n") else text + b"\n"
+
+
+def _lines(source: bytes, span: tuple[int, int] | None) -> Numbered:
+    text, first = _plain(source), span[0] if span else 1
+    text = LineReader(text).read(first - 1, span[1]) if span else text
+    return Numbered(text, range(first, first + text.count(b"\n")))
+
+
 def _own_lines(side: Side | None) -> Numbered:
-    if side is None:
-        return []
-    lines = source_lines(side.version.source)
-    if side.kind == "file":
-        return list(enumerate(lines, 1))
-    numbers = [number for number in loose_lines(side.version, side.entity) if number <= len(lines)]
-    # Blank lines that only part one child from the next belong to neither.
-    kept: list[tuple[int, str]] = []
-    blanks: list[tuple[int, str]] = []
-    for number in numbers:
-        if not lines[number - 1].strip():
-            blanks.append((number, lines[number - 1]))
-            continue
-        if kept and kept[-1][0] + len(blanks) + 1 == number:
-            kept += blanks
-        kept.append((number, lines[number - 1]))
-        blanks = []
-    return kept
+    if side is None or side.kind == "file":
+        return _lines(side.version.source if side else b"", None)
+    reader, kept, numbers = LineReader(_plain(side.version.source)), [], array("I")
+    for run in loose_lines(side.version, side.entity):
+        text = reader.read(run.start - 1, run.stop - 1)
+        # Blank lines that only part one child from the next belong to neither.
+        if filled := len(text.rstrip()):
+            start, end = text.rfind(b"\n", 0, len(text) - len(text.lstrip())) + 1, text.index(b"\n", filled) + 1
+            kept.append(text[start:end])
+            numbers.extend(run[text.count(b"\n", 0, start) : text.count(b"\n", 0, end)])
+    return Numbered(b"".join(kept), numbers)
 
 
 def unified(old: Numbered, new: Numbered) -> str:
-    groups: list[list[Hunk]] = []
-    for hunk in hunks([text for _, text in old], [text for _, text in new]):
-        if groups and hunk.old_start - groups[-1][-1].old_end <= 2 * _CONTEXT:
-            groups[-1].append(hunk)
-        else:
-            groups.append([hunk])
-    out = []
-    for group in groups:
-        lead = min(_CONTEXT, group[0].old_start)
-        position, new_start = group[0].old_start - lead, group[0].new_start - lead
-        trail = min(_CONTEXT, len(old) - group[-1].old_end)
-        old_span = _span(old, position, group[-1].old_end + trail)
-        out.append(f"@@ -{old_span} +{_span(new, new_start, group[-1].new_end + trail)} @@")
-        for hunk in group:
-            out += [" " + text for _, text in old[position : hunk.old_start]]
-            out += ["-" + text for _, text in old[hunk.old_start : hunk.old_end]]
-            out += ["+" + text for _, text in new[hunk.new_start : hunk.new_end]]
-            position = hunk.old_end
-        out += [" " + text for _, text in old[position : position + trail]]
-    return "".join(line + "\n" for line in out)
+    old_lines, new_lines = LineReader(old.text), LineReader(new.text)
+    out, body = bytearray(), bytearray()
+    old_start = new_start = position = 0
+    for hunk, is_last in _grouped(_hunks(old, new)):
+        if not body:
+            lead = min(_CONTEXT, hunk.old_start)
+            old_start, new_start, position = hunk.old_start - lead, hunk.new_start - lead, hunk.old_start - lead
+        body += _marked(b" ", old_lines.read(position, hunk.old_start))
+        body += _marked(b"-", old_lines.read(hunk.old_start, hunk.old_end))
+        body += _marked(b"+", new_lines.read(hunk.new_start, hunk.new_end))
+        position = hunk.old_end
+        if is_last:
+            trail = min(_CONTEXT, len(old.numbers) - position)
+            body += _marked(b" ", old_lines.read(position, position + trail))
+            spans = _span(old, old_start, position + trail), _span(new, new_start, hunk.new_end + trail)
+            out += b"@@ -%s +%s @@\n" % spans
+            out += body
+            body.clear()
+    return out.decode("utf-8", "replace")
 
 
-def _span(lines: Numbered, start: int, end: int) -> str:
-    return f"{lines[start][0] if start < end else 0},{end - start}"
+def _hunks(old: Numbered, new: Numbered) -> Iterator[Hunk]:
+    if old.text and new.text:
+        yield from text_hunks(old.text[:-1], new.text[:-1])
+    elif old.text or new.text:
+        yield Hunk(0, len(old.numbers), 0, len(new.numbers))
+
+
+def _grouped(found: Iterator[Hunk]) -> Iterator[tuple[Hunk, bool]]:
+    """Each hunk, and whether it is the last under its heading. Hunks whose context lines meet share a heading."""
+    hunk = next(found, None)
+    while hunk:
+        following = next(found, None)
+        yield hunk, following is None or following.old_start - hunk.old_end > 2 * _CONTEXT
+        hunk = following
+
+
+def _marked(mark: bytes, lines: bytes) -> bytes:
+    return (mark + lines).replace(b"\n", b"\n" + mark, lines.count(b"\n") - 1) if lines else b""
+
+
+def _span(lines: Numbered, start: int, end: int) -> bytes:
+    return b"%d,%d" % (lines.numbers[start] if start < end else 0, end - start)

@@ -60,14 +60,15 @@ def features(version: Version, spot: Spot) -> similarity.Features:
     if spot.entity:
         return similarity.entity_features(version, spot.entity)
     if spot.lines:
-        return similarity.features_of(similarity.words(ranges.code_of(version, spot.lines)))
-    return frozenset(line.decode("utf-8", "replace") for line in hashes.trimmed_lines(version.source) if line)
+        return similarity.text_features(ranges.code_of(version, spot.lines))
+    batches = hashes.trimmed_lines(version.source)
+    return similarity.collected([line.decode("utf-8", "replace") for line in batch if line] for batch in batches)
 
 
 def surroundings(version: Version, span: tuple[int, int]) -> similarity.Features:
     first, last = span
     before = ranges.text_of(version, (max(1, first - _CONTEXT_LINES), first - 1)) if first > 1 else b""
-    return similarity.features_of(similarity.words(before + ranges.text_of(version, (last + 1, last + _CONTEXT_LINES))))
+    return similarity.text_features(before + ranges.text_of(version, (last + 1, last + _CONTEXT_LINES)))
 
 
 def _hex(fingerprint: int) -> str:

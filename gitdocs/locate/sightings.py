@@ -1,7 +1,9 @@
 """Recognising a target by its anchor alone, where there is no step for the matcher to take it through."""
 
+from array import array
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 from posixpath import basename
 from typing import NamedTuple
@@ -13,6 +15,7 @@ from gitdocs.match import hashes, similarity
 from gitdocs.match.items import group_of
 from gitdocs.model.anchor import Anchor
 from gitdocs.model.outline import Entity
+from gitdocs.model.pieces import line_batches
 from gitdocs.model.version import Spot, Version
 
 _AT_HOME = 0.4
@@ -123,17 +126,8 @@ def _of_range(anchor: Anchor, version: Version) -> list[Sighting]:
     length, count = anchor.lines[1] - anchor.lines[0] + 1, version.line_count
     if length < 1:
         return []
-    hits = [similarity.sampled(anchor.sketch, line) for line in _hashed_lines(version)]
-    sums = [0, *accumulate(map(len, hits))]
-    enough = _WORTH_OFFERING * similarity.sample_size(anchor.sketch)
-    starts = [at for at in range(count) if sums[min(at + length, count)] - sums[at] >= enough]
-    shared = {at: len(frozenset().union(*hits[at : at + length])) for at in starts}
-    chosen: list[int] = []
-    for at in sorted(starts, key=lambda at: -shared[at]):
-        if len(chosen) < _STRETCHES and shared[at] >= enough and all(abs(at - other) >= length for other in chosen):
-            chosen.append(at)
     found = []
-    for at in chosen:
+    for at in _likely_starts(anchor.sketch, version, length):
         exact, score, _, span = _best_fit(anchor, version, (at + 1, min(at + length, count)))
         around = similarity.resemblance(anchor.context, similarity.in_order(anchors.surroundings(version, span)))
         # Sibling functions often share whole stretches, surroundings and all.
@@ -157,9 +151,40 @@ def _hashed(version: Version, entity: Entity | None) -> Sequence[int]:
     return known[entity]
 
 
+def _likely_starts(sketch: str, version: Version, length: int) -> list[int]:
+    """Where the stretches of `length` lines start that have most of a sketch's hashes. No two of them overlap."""
+    count, lines_by_hash = version.line_count, _lines_by_hash(version)
+    steps = array("b", [0]) * (count + 1)
+    for value in similarity.sampled(sketch):
+        covered = 0
+        for line in lines_by_hash.get(value, ()):
+            steps[max(covered, line - length + 1)] += 1
+            covered = line + 1
+            steps[covered] -= 1
+    # A start scores one more than the number of hashes in its stretch, so that 0 can mark those that are ruled out.
+    steps[0] += 1
+    scores = bytearray(accumulate(steps[:count]))
+    enough = _WORTH_OFFERING * similarity.sample_size(sketch)
+    chosen: list[int] = []
+    while len(chosen) < _STRETCHES and (top := max(scores, default=0)) - 1 >= enough:
+        chosen.append(at := scores.index(top))
+        start, end = max(0, at - length + 1), min(count, at + length)
+        scores[start:end] = bytes(end - start)
+    return chosen
+
+
 @lru_cache(maxsize=4)
-def _hashed_lines(version: Version) -> list[set[int]]:
-    return [similarity.hashed(similarity.features_of(similarity.words(line))) for line in version.source.split(b"\n")]
+def _lines_by_hash(version: Version) -> "dict[int, array[int]]":
+    """For each hashed feature, the lines that have it, counted from 0."""
+    found: dict[int, array[int]] = defaultdict(partial(array, "I"))
+    first = 0
+    for batch in line_batches(version.source):
+        by_line = {line: similarity.line_hashes(line) for line in set(batch)}
+        for number, line in enumerate(batch, first):
+            for value in by_line[line]:
+                found[value].append(number)
+        first += len(batch)
+    return found
 
 
 def _best_fit(anchor: Anchor, version: Version, span: tuple[int, int]) -> tuple[bool, float, int, tuple[int, int]]:

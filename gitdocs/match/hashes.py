@@ -1,9 +1,11 @@
 """The hashes by which a file is recognised, from the strictest to the loosest."""
 
 import re
-from collections import Counter
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
+from gitdocs.match.line_counts import line_counts
+from gitdocs.model.pieces import common_start, joined, line_batches
 from gitdocs.model.text import FRONT_MATTER
 
 SHORT = 12
@@ -17,14 +19,18 @@ def content_hash(source: bytes) -> str:
     return sha256(source).hexdigest()
 
 
-def trimmed_lines(source: bytes) -> list[bytes]:
-    """Each line without the white space around it."""
-    lines = source.removeprefix(BOM).split(b"\n")
-    return list(map(bytes.strip, lines if lines[-1] else lines[:-1]))
+def trimmed_lines(source: bytes) -> Iterator[list[bytes]]:
+    """Each line without the white space around it, in batches."""
+    text = source.removeprefix(BOM)
+    for batch in line_batches(text.removesuffix(b"\n")) if text else ():
+        yield list(map(bytes.strip, batch))
 
 
-def _of_lines(lines: list[bytes]) -> str:
-    return content_hash(b"".join(line + b"\n" for line in lines))[:SHORT]
+def _of_lines(batches: Iterable[Iterable[bytes]]) -> str:
+    digest = sha256()
+    for batch in batches:
+        digest.update(joined(batch))
+    return digest.hexdigest()[:SHORT]
 
 
 def normalized_hash(source: bytes) -> str:
@@ -34,8 +40,10 @@ def normalized_hash(source: bytes) -> str:
 
 def semantic_hash(source: bytes, names: list[str]) -> str | None:
     """Of the structure alone: the names of the file's entities or headings, or else its list items and fences."""
-    lines = [name.encode() for name in names] or [line for line in trimmed_lines(source) if _STRUCTURE.match(line)]
-    return _of_lines(lines) if lines else None
+    if names:
+        return _of_lines([map(str.encode, names)])
+    digest = _of_lines(filter(_STRUCTURE.match, batch) for batch in trimmed_lines(source))
+    return None if digest == _of_lines([]) else digest
 
 
 def front_matter_hash(source: bytes) -> str | None:
@@ -45,6 +53,8 @@ def front_matter_hash(source: bytes) -> str | None:
 
 def lines_kept(old: bytes, new: bytes) -> float:
     """The share of the longer text's lines that the other has too, blank ones aside."""
-    before, after = (Counter(filter(None, trimmed_lines(source))) for source in (old, new))
-    longest = max(before.total(), after.total())
-    return (before & after).total() / longest if longest else 1.0
+    before, after = (b"".join(joined(filter(None, batch)) for batch in trimmed_lines(text)) for text in (old, new))
+    longest, start = max(before.count(b"\n"), after.count(b"\n")), common_start(before, after)
+    kept = before.count(b"\n", 0, start)
+    kept += sum((one & other).total() for one, other in line_counts(before[start:], after[start:]))
+    return kept / longest if longest else 1.0

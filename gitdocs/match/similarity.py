@@ -3,21 +3,27 @@
 import re
 from array import array
 from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from zlib import crc32
 
+from gitdocs.match.line_counts import line_counts
+from gitdocs.model import pieces
 from gitdocs.model.outline import Entity
 from gitdocs.model.version import Version
 
 Features = frozenset[str]
 
 SKETCH_SIZE = 64
+MOST_DISTINCT = 200_000
+"""A text with more different words or features than this is compared by those that come first."""
+_HASH_VALUES = 1 << 16
 
 # Scripts without spaces count a character as a word.
 _WORD = re.compile(r"[^\W\u2e80-\ud7af]+|\w")
+_WORD_BOUNDARY = r"[\W\u2e80-\ud7af]"
+"""The pattern is compiled on first use, because that takes milliseconds and few texts need it."""
 _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
 _SPACES = bytes(byte if byte > 127 or _WORD.match(chr(byte)) else 32 for byte in range(256))
 """Turns ASCII punctuation into spaces: splitting at those is several times as quick as matching words."""
@@ -31,9 +37,26 @@ _FILLER = frozenset(
 """Words that say nothing about which entity a body belongs to."""
 
 
-def words(text: bytes) -> list[str]:
+def word_batches(text: bytes) -> Iterable[list[str]]:
+    """The words of a text in order, in one list for each piece of the text."""
     spaced = text.translate(_SPACES).decode("utf-8", "replace")
+    if len(spaced) <= pieces.PIECE_SIZE:
+        return [_split(spaced)]
+    return map(_split, pieces.pieces(spaced, re.compile(_WORD_BOUNDARY)))
+
+
+def _split(spaced: str) -> list[str]:
     return spaced.split() if spaced.isascii() else _WORD.findall(spaced)
+
+
+def words(text: bytes) -> set[str]:
+    """The different words of a text, up to about `MOST_DISTINCT`."""
+    found: set[str] = set()
+    for batch in word_batches(text):
+        found.update(batch)
+        if len(found) >= MOST_DISTINCT:
+            break
+    return found
 
 
 def name_parts(name: str) -> frozenset[str]:
@@ -44,11 +67,12 @@ def name_parts(name: str) -> frozenset[str]:
 def changed_words(old: bytes, new: bytes) -> tuple[set[str], set[str]]:
     """The words of the lines that a text lost, and of those that it gained."""
     if not old or not new:
-        return set(words(old)), set(words(new))
-    before, after = Counter(old.split(b"\n")), Counter(new.split(b"\n"))
-    lost = [line for line, count in before.items() if count > after.get(line, 0)]
-    gained = [line for line, count in after.items() if count > before.get(line, 0)]
-    return set(words(b" ".join(lost))), set(words(b" ".join(gained)))
+        return words(old), words(new)
+    lost, gained, start = bytearray(), bytearray(), pieces.common_start(old, new)
+    for before, after in line_counts(old[start:], new[start:]):
+        lost += pieces.joined(line for line, count in before.items() if count > after.get(line, 0))
+        gained += pieces.joined(line for line, count in after.items() if count > before.get(line, 0))
+    return words(bytes(lost)), words(bytes(gained))
 
 
 def code(version: Version, start: int, end: int) -> bytes:
@@ -61,24 +85,75 @@ def code(version: Version, start: int, end: int) -> bytes:
     return b" ".join(source[begin:stop] for begin, stop in zip(cuts[::2], cuts[1::2], strict=False))
 
 
-def features_of(found: list[str]) -> Features:
-    return frozenset([*found, *map(" ".join, pairwise(found))])
+def collected(batches: Iterable[list[str]]) -> Features:
+    """A set of features of bounded size, whose `hashed` values are those of all the features given.
+
+    Once it holds `MOST_DISTINCT` features, it takes only those that bring a new hash.
+    """
+    found: set[str] = set()
+    known: set[int] = set()
+    for batch in batches:
+        if len(found) < MOST_DISTINCT:
+            found.update(batch)
+            continue
+        known = known or hashed(found)
+        if len(known) == _HASH_VALUES:
+            break
+        by_hash = {crc32(feature.encode()) % _HASH_VALUES: feature for feature in batch}
+        found.update(feature for value, feature in by_hash.items() if value not in known)
+        known.update(by_hash)
+    return frozenset(found)
+
+
+def _with_pairs(batches: Iterable[list[str]]) -> Iterator[list[str]]:
+    """Each batch of words, with every pair of neighbours that ends in it."""
+    last: list[str] = []
+    for batch in batches:
+        yield [*batch, *map(" ".join, pairwise(last + batch))]
+        last = batch[-1:] or last
+
+
+def text_features(text: bytes) -> Features:
+    """The words of a text, and its pairs of neighbouring words."""
+    return collected(_with_pairs(word_batches(text)))
+
+
+def line_hashes(line: bytes) -> set[int]:
+    """The same as `hashed(text_features(line))`, but quicker for a short line."""
+    if len(line) > pieces.PIECE_SIZE:
+        return hashed(text_features(line))
+    (found,) = word_batches(line)
+    return hashed([*found, *map(" ".join, pairwise(found))])
 
 
 def entity_features(version: Version, entity: Entity) -> Features:
     """The entity's name is left out where it is declared, so that a rename changes nothing."""
-    header = words(code(version, entity.start, entity.body))
-    body = words(code(version, entity.body, entity.end))
-    declared = header if entity.body > entity.start else body
-    for word in words(entity.short.encode()):
-        if word in declared:
-            declared.remove(word)
-    return features_of(header + body)
+    header = word_batches(code(version, entity.start, entity.body))
+    body = word_batches(code(version, entity.body, entity.end))
+    if entity.body > entity.start:
+        header = _without_name(header, entity.short)
+    else:
+        body = _without_name(body, entity.short)
+    return collected(_with_pairs(chain(header, body)))
+
+
+def _without_name(batches: Iterable[list[str]], name: str) -> Iterator[list[str]]:
+    """The batches, without the first occurrence of each word of the name."""
+    wanted = list(chain.from_iterable(word_batches(name.encode())))
+    for batch in batches:
+        absent = []
+        for word in wanted:
+            if word in batch:
+                batch.remove(word)
+            else:
+                absent.append(word)
+        wanted = absent
+        yield batch
 
 
 def telling_words(text: bytes, besides: str = "") -> int:
     """How many different words say something. `pass` and `return None` have none."""
-    return sum(word.lower() not in _FILLER for word in set(words(text)) - {besides})
+    return sum(word.lower() not in _FILLER for word in words(text) - {besides})
 
 
 def substance(version: Version, entity: Entity) -> int:
@@ -91,7 +166,7 @@ def dice(one: Set[object], other: Set[object]) -> float:
 
 def hashed(features: Iterable[str]) -> set[int]:
     # Sixteen bits are enough to compare by, and too few to work the words out from.
-    return {crc32(feature.encode()) & 0xFFFF for feature in features}
+    return {crc32(feature.encode()) % _HASH_VALUES for feature in features}
 
 
 def in_order(features: Iterable[str]) -> Sequence[int]:
@@ -112,9 +187,9 @@ def sample_size(sketched: str) -> int:
     return len(_sample(sketched))
 
 
-def sampled(sketched: str, hashes: Set[int]) -> frozenset[int]:
-    """Those of the `hashed` features that are in the sketch."""
-    return _sample(sketched) & hashes
+def sampled(sketched: str) -> list[int]:
+    """The hashes that a sketch holds."""
+    return sorted(_sample(sketched))[:SKETCH_SIZE]
 
 
 def resemblance(sketched: str, hashes: Sequence[int]) -> float:
