@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 
 from gitdocs.match.line_counts import line_counts
-from gitdocs.model.pieces import common_start, joined, line_batches
+from gitdocs.model.pieces import common_end, common_start, joined, line_batches
 from gitdocs.model.text import FRONT_MATTER
 
 SHORT = 12
@@ -55,6 +55,8 @@ def lines_kept(old: bytes, new: bytes) -> float:
     """The share of the longer text's lines that the other has too, blank ones aside."""
     before, after = (b"".join(joined(filter(None, batch)) for batch in trimmed_lines(text)) for text in (old, new))
     longest, start = max(before.count(b"\n"), after.count(b"\n")), common_start(before, after)
-    kept = before.count(b"\n", 0, start)
-    kept += sum((one & other).total() for one, other in line_counts(before[start:], after[start:]))
+    end = common_end(before[start:], after[start:])
+    lost, gained = before[start : len(before) - end], after[start : len(after) - end]
+    kept = before.count(b"\n") - lost.count(b"\n")
+    kept += sum((one & other).total() for one, other in line_counts(lost, gained))
     return kept / longest if longest else 1.0
