@@ -11,18 +11,22 @@ from gitdocs.api.scan import scan
 from gitdocs.api.share import Shared, push
 from gitdocs.api.workspace import Workspace
 from gitdocs.disk import exclusively
-from gitdocs.git import hooks, transport
-from gitdocs.git.pushing import may_send_notes
+from gitdocs.git import hooks, old_hooks, transport
+from gitdocs.git.pushing import is_run_by_push, may_send_notes
+from gitdocs.git.repo import Repo
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.text import from_os
 
 REINDEX_LOG = "reindex.log"
 PUSH_LOG = "push.log"
 WORKER_LOCK = "worker"
+INSTALL_LOCK = "hooks"
 
 _QUIET_SECONDS = 0.1
 """A rebase fires hooks faster than this, so it is scanned once, at its end."""
 _MAX_DELAY_SECONDS = 30
+_MAX_GIT_SECONDS = 600
+"""How long a request waits for the git that made it, which may be showing an editor."""
 
 
 def work(folder: Path) -> None:
@@ -32,7 +36,12 @@ def work(folder: Path) -> None:
     with suppress(FileNotFoundError), exclusively(str(folder), WORKER_LOCK):
         while True:
             _wait_for_quiet(queue)
-            requests = _requests(queue)
+            queued = _requests(queue)
+            requests = {path: worktree for path, worktree in queued.items() if not _awaits_git(path)}
+            if queued and not requests:
+                pid_file.write_text(f"{os.getpid()}\n")  # The hooks take an old pid file for a dead worker's.
+                time.sleep(_QUIET_SECONDS)
+                continue
             for path in requests:
                 path.unlink()
             for root, git_dir in dict.fromkeys(requests.values()):
@@ -56,6 +65,18 @@ def _requests(queue: Path) -> dict[Path, tuple[str, str]]:
     return {path: (found[0], found[1]) for path, found in fields.items() if len(found) == 3}
 
 
+def _awaits_git(request: Path) -> bool:
+    """Whether the request's name ends in the pid of a git that is still running."""
+    pid = request.name.partition("-")[2]
+    if not pid or time.time() - request.stat().st_mtime > _MAX_GIT_SECONDS:
+        return False
+    try:
+        os.kill(int(pid), 0)
+    except (ProcessLookupError, PermissionError):
+        return False
+    return True
+
+
 def _scan(root: str, git_dir: str) -> None:
     if not os.path.isdir(root):
         return
@@ -64,8 +85,8 @@ def _scan(root: str, git_dir: str) -> None:
     os.environ.update(location)
     try:
         with Workspace(root) as ws:
+            _upgrade_hooks(ws.repo)
             scan(ws)
-            hooks.update_stand_ins(ws.repo)
     except Exception as error:
         if os.path.isdir(root):
             reason = error.message if isinstance(error, TdocsError) else repr(error)
@@ -75,17 +96,34 @@ def _scan(root: str, git_dir: str) -> None:
             del os.environ[name]
 
 
+def _upgrade_hooks(repo: Repo) -> None:
+    """Replace an earlier version's hooks. Where that would stop another tool's hook, `init` has to do it."""
+    with exclusively(repo.home, INSTALL_LOCK):
+        if (old_hooks.are_present(repo) or not hooks.is_current(repo)) and not old_hooks.stranded(repo):
+            old_hooks.retire(repo)
+            hooks.install(repo, hooks.pushes_notes(repo))
+
+
+def push_after(ws: Workspace, tracking_ref: str) -> Shared | None:
+    """Send the notes if it was `git push` that updated this ref, and the ref tracks the remote that holds them."""
+    remote = transport.default_remote(ws.repo)
+    if remote and tracking_ref.startswith(f"refs/remotes/{remote}/") and is_run_by_push():
+        return push_along(ws, remote)
+    return None
+
+
 def push_along(ws: Workspace, remote: str) -> Shared | None:
-    """Send the notes if `git push` is really sending code to the remote that holds them."""
-    if remote != transport.default_remote(ws.repo) or not may_send_notes(ws.repo, remote):
+    """Send the notes if auto-push is on, and `git push` is really sending code to the remote that holds them."""
+    repo = ws.repo
+    if not hooks.pushes_notes(repo) or remote != transport.default_remote(repo) or not may_send_notes(repo, remote):
         return None
-    log = hooks.folder(ws.repo) / PUSH_LOG
+    log = hooks.folder(repo) / PUSH_LOG
     try:
         shared = healed(ws, lambda: push(ws, remote))
     except TdocsError as error:
         log.write_text(error.message, encoding="utf-8")
         raise TdocsError(
-            f"the notes were not sent: {error.message}", "the push goes on; try 'git tdocs push'"
+            f"the notes were not sent: {error.message}", "your push is not affected; try 'git tdocs push'"
         ) from None
     log.unlink(missing_ok=True)
     return shared

@@ -7,28 +7,50 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from gitdocs.api.hooked import PUSH_LOG, REINDEX_LOG, WORKER_LOCK
+from gitdocs.api.hooked import INSTALL_LOCK, PUSH_LOG, REINDEX_LOG, WORKER_LOCK
 from gitdocs.api.scan import indexing, scan
 from gitdocs.api.workspace import Workspace
 from gitdocs.disk import exclusively
-from gitdocs.git import hooks, transport
-from gitdocs.git.hooks import Method
+from gitdocs.git import hooks, old_hooks, transport
+from gitdocs.git.hooks import Job, Method
 from gitdocs.git.repo import Repo
 from gitdocs.model.text import decode, encode, from_os
 from gitdocs.sql import cache_folder
 
 _OUR_REFS = "refs/tdocs/"
+_WITHOUT_HOOK: dict[Job, str] = {
+    "reindex": "every command catches up by itself, so answers stay current",
+    "auto-push": "run 'git tdocs push', or add this to your pre-push hook: git tdocs hook pre-push \"$1\" || true",
+}
+
+
+class Unhooked(Struct, frozen=True):
+    """A job that gets no hook, because one would be in the way of the user's own hooks or of another tool's."""
+
+    job: Job
+    reason: str
+    hint: str
+
+
+class Problem(Struct, frozen=True):
+    message: str
+    hint: str
+    mendable: bool = True
 
 
 class Setup(Struct, frozen=True):
     hooks: list[str]
     method: Method | None
-    """None in a bare repository, where none of these hooks ever fires."""
+    """None if no hook is installed, as in a bare repository."""
+    unhooked: list[Unhooked]
+    stranded: list[str]
+    """Other tools' hooks that lie in a folder of version 0.1.0, where git no longer runs them."""
     beside: str
     """The folder of the user's own hooks."""
     remote: str | None
     """Where `git fetch` brings notes from."""
     auto_push: bool
+    """Whether a hook of ours makes `git push` send notes."""
     parsed: int
     dry_run: bool
 
@@ -37,12 +59,8 @@ class Removed(Struct, frozen=True):
     hooks: bool
     refspecs: list[str]
     refs: list[str]
-
-
-class Problem(Struct, frozen=True):
-    message: str
-    hint: str
-    mendable: bool = True
+    stranded: list[str]
+    """As in `Setup`."""
 
 
 def init(ws: Workspace, auto_push: bool | None = None, dry_run: bool = False) -> Setup:
@@ -57,15 +75,27 @@ def init(ws: Workspace, auto_push: bool | None = None, dry_run: bool = False) ->
     if not dry_run:
         _install(repo, auto_push)
     beside = hooks.users_folder(repo)
+    events = [] if repo.bare else hooks.events(repo, auto_push)
+    obstacles = {} if repo.bare else hooks.obstacles(repo, auto_push)
     return Setup(
-        hooks=[] if repo.bare else hooks.events(auto_push),
-        method=None if repo.bare else hooks.choose_method(repo, auto_push),
+        hooks=events,
+        method=hooks.choose_method(repo) if events else None,
+        unhooked=[_unhooked(job, obstacle) for job, obstacle in obstacles.items()],
+        stranded=_stranded(repo),
         beside=from_os(str(beside.relative_to(repo.root) if beside.is_relative_to(repo.root) else beside)),
         remote=_fetching_remote(repo),
-        auto_push=auto_push,
+        auto_push=auto_push and "auto-push" not in obstacles,
         parsed=0 if dry_run else scan(ws).parsed,
         dry_run=dry_run,
     )
+
+
+def _unhooked(job: Job, obstacle: str) -> Unhooked:
+    return Unhooked(job, f"{obstacle}, and git before 2.54 cannot share a hook", _WITHOUT_HOOK[job])
+
+
+def _stranded(repo: Repo) -> list[str]:
+    return [from_os(str(path)) for path in old_hooks.stranded(repo)]
 
 
 def uninstall(ws: Workspace) -> Removed:
@@ -79,6 +109,8 @@ def uninstall(ws: Workspace) -> Removed:
         shutil.rmtree(hooks.folder(repo) / "queue", ignore_errors=True)
         with exclusively(str(hooks.folder(repo)), WORKER_LOCK):
             pass
+    old_hooks.retire(repo)
+    old_hooks.remove_stand_ins(repo)
     hooks.uninstall(repo)
     refspecs = _refspecs(repo)
     _remove_refspecs(repo, refspecs)
@@ -92,7 +124,7 @@ def uninstall(ws: Workspace) -> Removed:
         shutil.rmtree(cache_folder(repo.home), ignore_errors=True)
     for lock in Path(repo.home).glob("*.flock"):
         lock.unlink(missing_ok=True)
-    return Removed(had_hooks, [refspec for _remote, refspec in refspecs], refs)
+    return Removed(had_hooks, [refspec for _remote, refspec in refspecs], refs, _stranded(repo))
 
 
 def is_set_up(ws: Workspace) -> bool:
@@ -106,15 +138,29 @@ def problems(ws: Workspace) -> list[Problem]:
     if not is_set_up(ws):
         return []
     faults = [] if repo.bare else hooks.faults(repo) if hooks.is_installed(repo) else ["the hooks are gone"]
+    if has_old_hooks := old_hooks.are_present(repo):
+        faults = ["the hooks of git tdocs 0.1.0 can keep Git LFS and other tools from working"]
     present, wanted = _refspecs(repo), _wanted_refspecs(repo)
     faults += [f"'git fetch {remote}' does not bring notes" for remote, _ in wanted - present]
     faults += [f"remote '{remote}' has the outdated refspec {refspec}" for remote, refspec in sorted(present - wanted)]
     found = [Problem(fault, "run 'git tdocs init'") for fault in faults]
+    if not has_old_hooks:
+        found += _hooks_not_run(repo)
     for name, what, command in ((REINDEX_LOG, "reindex after a commit", "scan"), (PUSH_LOG, "auto-push", "push")):
         log = hooks.folder(repo) / name
         if log.exists() and (lines := decode(log.read_bytes()).strip().splitlines()):
             hint = f"try 'git tdocs {command}'; the log is {from_os(str(log))}"
             found.append(Problem(f"the last {what} failed: {lines[-1 if command == 'scan' else 0]}", hint, False))
+    return found
+
+
+def _hooks_not_run(repo: Repo) -> list[Problem]:
+    """Hooks that the user may be counting on, and that only the user can bring back."""
+    hint = "install that tool's hooks again, then delete the file"
+    found = [Problem(f"git no longer runs another tool's hook, {path}", hint, False) for path in _stranded(repo)]
+    if hooks.pushes_notes(repo) and (obstacle := hooks.obstacles(repo, True).get("auto-push")):
+        unhooked = _unhooked("auto-push", obstacle)
+        found.append(Problem(f"auto-push has no hook of its own: {unhooked.reason}", unhooked.hint, False))
     return found
 
 
@@ -127,7 +173,10 @@ def repair(ws: Workspace) -> None:
 
 def _install(repo: Repo, auto_push: bool) -> None:
     if not repo.bare:
-        hooks.install(repo, auto_push)
+        with exclusively(repo.home, INSTALL_LOCK):
+            old_hooks.retire(repo)
+            old_hooks.remove_stand_ins(repo)
+            hooks.install(repo, auto_push)
         for name in (REINDEX_LOG, PUSH_LOG):
             (hooks.folder(repo) / name).unlink(missing_ok=True)
     present, wanted = _refspecs(repo), _wanted_refspecs(repo)

@@ -1,4 +1,4 @@
-"""What hooks/run calls."""
+"""What hooks/run calls. A user's own pre-push hook may call `pre-push` too."""
 
 import os
 from contextlib import suppress
@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from gitdocs.api import hooked
+from gitdocs.api.share import Shared
 from gitdocs.api.workspace import Workspace
 from gitdocs.model.text import to_os
 from gitdocs.render.styled import counted, visible
@@ -20,6 +21,8 @@ def _work(folder: str) -> None:
     # Out of the terminal's session, so that closing it or pressing Ctrl-C later does not reach us.
     with suppress(PermissionError):
         os.setsid()
+    # Git waits for whoever holds its pipes, and the worker waits for git. The shell can close only those up to 9.
+    os.closerange(3, 1024)
     hooked.work(Path(to_os(folder)))
 
 
@@ -27,6 +30,16 @@ def _work(folder: str) -> None:
 @click.argument("remote")
 def _pre_push(remote: str) -> None:
     with Workspace() as ws:
-        shared = hooked.push_along(ws, remote)
+        _report(hooked.push_along(ws, remote))
+
+
+@command.command("post-push")
+@click.argument("tracking_ref")
+def _post_push(tracking_ref: str) -> None:
+    with Workspace() as ws:
+        _report(hooked.push_after(ws, tracking_ref))
+
+
+def _report(shared: Shared | None) -> None:
     if shared and shared.sent:
-        click.echo(visible(f"git tdocs: sent {counted(shared.sent, 'note')} to {remote}"), err=True)
+        click.echo(visible(f"git tdocs: sent {counted(shared.sent, 'note')} to {shared.remote}"), err=True)

@@ -11,8 +11,9 @@ from gitdocs.render import setup
 def command(console: Console, auto_push: bool | None, dry_run: bool) -> None:
     """Reindex after each commit, fetch notes with 'git pull', and build the index.
 
-    Every command works without it. The hooks run in the background, beside any that you have, and no tracked file
-    changes. Run it again to mend the setup, or after choosing another remote.
+    Every command works without it. The hooks run in the background, and no tracked file changes. Where a hook would be
+    in another tool's way, it installs none and says so. Run it again to mend the setup, or after choosing another
+    remote.
 
     \b
     Examples:

@@ -3,20 +3,44 @@
 import os
 import re
 import subprocess
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from gitdocs.git.repo import Repo
 from gitdocs.git.transport import NOTES_REF
 
+_OPTIONS_WITH_VALUE = ("-c", "-C", "--git-dir", "--work-tree", "--namespace", "--config-env")
+
 
 def may_send_notes(repo: Repo, remote: str) -> bool:
-    """Not on a dry run, nor when the push itself carries the notes ref, which would then find it moved and fail."""
-    arguments = _push_arguments()
-    if repo.enabled(f"remote.{remote}.mirror") or any(map(_is_dry_run_or_mirror, arguments)):
+    """Whether notes may go along with the push that runs our hook.
+
+    They do not on a dry run or with `--no-verify`. Nor do they when the push itself carries the notes ref, since it
+    would then find that ref moved and fail.
+    """
+    arguments = next((words for words in _git_ancestors() if "push" in words), [])
+    if repo.enabled(f"remote.{remote}.mirror") or any(map(_is_dry_run_or_mirror, arguments)) or _skips_hooks(arguments):
         return False
     names = (NOTES_REF, NOTES_REF.removeprefix("refs/"))
     refspecs = [*arguments, *repo.settings(f"remote.{remote}.push")]
     return not any(fnmatchcase(name, refspec.lstrip("+").split(":")[-1]) for refspec in refspecs for name in names)
+
+
+def is_run_by_push() -> bool:
+    """Whether the git that runs our hook is `git push`. Other commands update tracking refs too."""
+    words = iter(next(_git_ancestors(), []))
+    for word in words:
+        if word in _OPTIONS_WITH_VALUE:
+            next(words, None)
+        elif not word.startswith("-"):
+            return word == "push"
+    return False
+
+
+def _skips_hooks(arguments: list[str]) -> bool:
+    """Whether `--no-verify` holds. Git takes it abbreviated, and a later `--verify` undoes it."""
+    choices = [argument for argument in arguments if re.fullmatch("--(no-)?veri(fy?)?", argument)]
+    return bool(choices) and choices[-1].startswith("--no-")
 
 
 def _is_dry_run_or_mirror(argument: str) -> bool:
@@ -25,14 +49,14 @@ def _is_dry_run_or_mirror(argument: str) -> bool:
     return is_abbreviation or bool(re.match("-[46dfquv]*n", argument))
 
 
-def _push_arguments() -> list[str]:
-    """Those of the nearest `git push` among our ancestors. Git runs an alias as a child with the real words."""
+def _git_ancestors() -> Iterator[list[str]]:
+    """The arguments of each git among our ancestors, nearest first. An alias runs as a child with the real words."""
     pid = os.getppid()
     while pid:
         pid, words = _process(pid)
-        if words and os.path.basename(words[0]) in ("git", "git-push") and any(w.endswith("push") for w in words):
-            return words[1:]
-    return []
+        program = os.path.basename(words[0]) if words else ""
+        if program in ("git", "git-push"):
+            yield words[1:] if program == "git" else ["push", *words[1:]]
 
 
 def _process(pid: int) -> tuple[int, list[str]]:

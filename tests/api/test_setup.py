@@ -1,54 +1,23 @@
 """`init`, the hooks and `uninstall`, with real hooks of the kinds that people have."""
 
-import json
+import fcntl
 import os
+import select
 import shutil
 import subprocess
 import sys
-import time
 
 import pytest
 
 from gitdocs.api import setup
 from gitdocs.api.workspace import Workspace
 from tests.clone import Clone
-
-RECORD = 'echo "${0##*/} $*" >>"$HOME/ran"\n'
+from tests.hooking import RECORD, finish, lines, ours, problems, script, use_new_git, wait_for
 
 
 @pytest.fixture
 def new_git(monkeypatch):
-    """A git with hooks in config."""
-    if not os.environ.get("TEST_NEW_GIT"):
-        pytest.skip("TEST_NEW_GIT does not name a git 2.54 or newer")
-    monkeypatch.setenv("PATH", os.path.dirname(os.environ["TEST_NEW_GIT"]) + os.pathsep + os.environ["PATH"])
-
-
-def script(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
-    path.chmod(0o755)
-    return path
-
-
-def ours(repo):
-    return repo.path / repo.git("rev-parse", "--git-common-dir") / "tdocs" / "hooks"
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-def finish(repo):
-    """Wait for the worker."""
-    wait_for(lambda: not any((ours(repo) / "queue").iterdir()) and not (ours(repo) / "worker.pid").exists())
-
-
-def finish_standing_in(repo):
-    wait_for(lambda: not (ours(repo) / "worker.pid").exists())
+    use_new_git(monkeypatch)
 
 
 def indexed_commit(repo, worktree="main"):
@@ -63,10 +32,6 @@ def instead_of_the_tool(repo, home, then=""):
     (ours(repo) / "tool").write_text(f"{stand_in}\n")
 
 
-def lines(path):
-    return path.read_text().splitlines() if path.exists() else []
-
-
 def files(*folders):
     """Everything but what commits change, and our private store."""
     passing = {"objects", "logs", "heads", "index", "COMMIT_EDITMSG", "tdocs", "ran", "started", "tool", "AUTO_MERGE"}
@@ -75,11 +40,6 @@ def files(*folders):
         path: (path.lstat().st_mode, path.readlink() if path.is_symlink() else path.is_file() and path.read_bytes())
         for path in found
     }
-
-
-def problems(repo):
-    with Workspace(str(repo.path)) as ws:
-        return [problem.message for problem in setup.problems(ws)]
 
 
 def ending_in_exec(repo, home):
@@ -130,28 +90,38 @@ def shared_by_all_repositories(repo, home):
         config.write("# a last word\n")
 
 
+def under_our_name(repo, home):
+    ending_in_exec(repo, home)
+    script(repo.path / ".git/hooks/post-index-change", "#!/bin/sh\n")
+
+
 def check_both_run_and_uninstall_restores(arrange, repo, home):
     arrange(repo, home)
     repo.commit({"a.py": "def a(): return 1\n"})
     before = files(repo.path, home)
-    repo.text("init", "--dry-run")
+    planned = repo.json("init", "--dry-run")
     assert files(repo.path, home) == before
 
-    method = repo.json("init")["method"]
+    done = repo.json("init")
+    assert done | {"dry_run": True, "parsed": 0} == planned
+    method = done["method"]
+    assert [entry["job"] for entry in done["unhooked"]] == ([] if method else ["reindex"])
     once = files(repo.path, home)
-    repo.text("init")
+    assert ("none for reindexing" in repo.text("init")) == (method is None)
     assert files(repo.path, home) == once
-    assert all(repo.path / ".git" in path.parents for path in once if once[path] != before.get(path))
+    changed = {path.relative_to(repo.path).as_posix() for path in once if once[path] != before.get(path)}
+    assert changed == {"files": {".git/hooks/post-index-change"}, "config": {".git/config"}, None: set()}[method]
     assert problems(repo) == []
 
     (home / "ran").unlink()
     instead_of_the_tool(repo, home)
-    repo.commit()
-    wait_for(lambda: lines(home / "started") == ["work"])
+    repo.commit({"a.py": "def a(): return 2\n"})
+    wait_for(lambda: lines(home / "started") == ["work"] * bool(method))
     assert lines(home / "ran") == ["pre-commit ", "post-commit "]
     assert repo.git("status", "--porcelain") == ""
 
     repo.text("uninstall")
+    repo.write({"a.py": "def a(): return 1\n"})
     assert files(repo.path, home) == before
     assert os.listdir(repo.path / ".git/tdocs") == ["local.git"]
     assert not (repo.path / ".git/refs/tdocs").exists()
@@ -159,19 +129,21 @@ def check_both_run_and_uninstall_restores(arrange, repo, home):
 
 
 @pytest.mark.parametrize(
-    "arrange",
+    ("arrange", "method"),
     [
-        ending_in_exec,
-        in_python,
-        linked_to_a_tracked_script,
-        tracked,
-        in_a_linked_folder,
-        like_husky_9,
-        shared_by_all_repositories,
+        (ending_in_exec, "files"),
+        (in_python, "files"),
+        (linked_to_a_tracked_script, "files"),
+        (tracked, None),
+        (in_a_linked_folder, None),
+        (like_husky_9, None),
+        (shared_by_all_repositories, None),
+        (under_our_name, None),
     ],
 )
-def test_both_hooks_run_and_uninstall_restores_everything(arrange, tmp_path, home):
-    check_both_run_and_uninstall_restores(arrange, Clone.init(tmp_path / """a "b' [c]* $d\\ 漢"""), home)
+def test_the_users_hooks_run_and_uninstall_restores_everything(arrange, method, tmp_path, home):
+    repo = Clone.init(tmp_path / """a "b' [c]* $d\\ 漢""")
+    assert check_both_run_and_uninstall_restores(arrange, repo, home) == method
 
 
 @pytest.mark.parametrize("arrange", [ending_in_exec, like_husky_9])
@@ -189,36 +161,14 @@ def test_a_missing_hooks_folder_is_missing_again_afterwards(tmp_path):
 
 def test_commands_added_to_our_hook_outlive_uninstall(repo, home):
     repo.text("init")
-    hook = repo.path / ".git/hooks/post-commit"
-    script(hook, (hook.read_text() if hook.exists() else "#!/bin/sh\n") + RECORD)
-    repo.text("uninstall")
-    repo.commit()
-    assert lines(home / "ran") == ["post-commit "]
-    assert "tdocs/hooks" not in hook.read_text()
-
-
-def test_hooks_that_pre_commit_installs_before_or_after_ours_keep_running(repo, home):
-    check = {
-        "id": "log",
-        "name": "log",
-        "language": "system",
-        "entry": "sh -c 'echo ran >>$HOME/ran'",
-        "always_run": True,
-    }
-    hooks = [check | {"stages": ["pre-commit", "post-commit", "post-checkout"]}]
-    repo.commit({".pre-commit-config.yaml": json.dumps({"repos": [{"repo": "local", "hooks": hooks}]})})
-    install = [sys.executable, "-m", "pre_commit", "install"]
-    subprocess.run([*install, "-t", "pre-commit", "-t", "post-commit"], cwd=repo.path, check=True)
+    hook = repo.path / ".git/hooks/post-index-change"
+    script(hook, hook.read_text() + RECORD)
     repo.text("init")
-    subprocess.run([*install, "-t", "post-checkout"], cwd=repo.path, check=True)
-    instead_of_the_tool(repo, home)
-    repo.commit()
-    finish_standing_in(repo)
-    repo.git("checkout", "-qb", "topic")
-    finish_standing_in(repo)
-    assert (lines(home / "ran"), lines(home / "started"), problems(repo)) == (["ran"] * 3, ["work"] * 2, [])
+    repo.write({"a.txt": "a"})
+    repo.git("add", "a.txt")
+    assert lines(home / "ran") == ["post-index-change 0 0"]
     repo.text("uninstall")
-    assert not [path for path in (repo.path / ".git/hooks").iterdir() if "git tdocs" in path.read_text()]
+    assert hook.read_text() == f"#!/bin/sh\n{RECORD}"
 
 
 @pytest.mark.parametrize("folder", [".git/hooks", ".githooks"])
@@ -236,30 +186,47 @@ def test_the_users_hooks_keep_their_input_arguments_and_veto(folder, repo, home)
     assert repo.git("rev-parse", "HEAD") == new
 
 
-def test_the_users_hooks_run_after_they_change_the_path_or_move_the_repository(repo, home):
-    repo.git("config", "core.hooksPath", "old")
+def test_our_hook_runs_after_the_repository_is_moved(repo):
     repo.text("init")
-    first = repo.commit()
-    assert indexed_commit(repo) == first
-    instead_of_the_tool(repo, home)
-    tracked(repo, home, "new")
-    repo.commit()
-    wait_for(lambda: lines(home / "started"))
     moved = Clone(repo.path.rename(repo.path.with_name("moved")))
-    moved.commit()
-    assert lines(home / "ran") == ["pre-commit ", "post-commit "] * 2
+    commit = moved.commit({"a.py": "def a(): return 1\n"})
+    assert (indexed_commit(moved), problems(moved)) == (commit, [])
 
 
-def test_a_hooks_path_from_a_new_config_under_xdg_is_followed(repo, home, monkeypatch):
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "xdg"))
-    in_python(repo, home)
+def test_the_worker_waits_for_a_slow_commit(repo):
+    script(repo.path / ".git/hooks/commit-msg", "#!/bin/sh\nsleep 1.5\n")
     repo.text("init")
+    commit = repo.commit({"a.py": "def a(): return 1\n"})
+    assert indexed_commit(repo) == commit
+
+
+def test_the_worker_holds_none_of_gits_pipes_open(repo):
+    """Git does not end until its filters have seen their pipes close, and the worker waits for git to end."""
+    repo.text("init")
+    read, write = os.pipe()
+    beyond_the_shells_reach = fcntl.fcntl(write, fcntl.F_DUPFD, 20)
+    run = ["sh", ours(repo) / "run", "post-index-change", str(os.getpid())]
+    subprocess.run(run, cwd=repo.path, pass_fds=[write, beyond_the_shells_reach], check=True)
+    os.close(write)
+    os.close(beyond_the_shells_reach)
+    has_closed = select.select([read], [], [], 30)[0]
+    os.close(read)
+    repo.text("uninstall")
+    assert has_closed
+
+
+def test_commands_that_move_neither_head_nor_files_start_no_worker(team, home):
+    repo, _ = team
+    repo.text("init", "--auto-push")
     instead_of_the_tool(repo, home)
-    script(home / "hooks/pre-commit", '#!/bin/sh\necho new >>"$HOME/ran"\n')
-    script(home / "xdg/git/config", f"[core]\n\thooksPath = {home / 'hooks'}\n")
-    repo.commit()
-    finish_standing_in(repo)
-    assert lines(home / "ran") == ["new"]
+    repo.write({"new.py": "def new(): return 1\n"})
+    os.utime(repo.path / "auth.py", (0, 0))
+    for command in ("status", "diff", "add new.py", "fetch", "tag v1", "branch topic"):
+        repo.git(*command.split())
+    repo.annotate("auth.py::login")
+    for command in ("scan", "push", "pull"):
+        repo.text(command)
+    assert (list((ours(repo) / "queue").iterdir()), lines(home / "started")) == ([], [])
 
 
 def test_a_commit_leaves_scan_nothing_to_do_without_the_tool_on_path(repo, monkeypatch):
@@ -289,9 +256,8 @@ def test_quick_commits_and_a_rebase_share_a_worker_and_end_current(repo, home):
     assert (repo.git("status", "--porcelain"), problems(repo)) == ("", [])
 
 
-@pytest.mark.parametrize("arrange", [ending_in_exec, tracked])
-def test_a_linked_worktree_is_reindexed(arrange, repo, home, tmp_path):
-    arrange(repo, home)
+def test_a_linked_worktree_is_reindexed(repo, home, tmp_path):
+    ending_in_exec(repo, home)
     first = repo.commit({"a.py": "def a(): return 1\n"})
     repo.git("worktree", "add", "-q", str(tmp_path / "side"))
     repo.text("scan")
@@ -308,7 +274,7 @@ def test_a_dead_workers_pid_file_stops_nothing(repo, home):
     instead_of_the_tool(repo, home)
     (ours(repo) / "worker.pid").write_text(f"{os.getpid()}\n")
     os.utime(ours(repo) / "worker.pid", (0, 0))
-    repo.commit()
+    repo.commit({"a.txt": "a"})
     wait_for(lambda: lines(home / "started") == ["work"])
 
 
@@ -318,8 +284,9 @@ def test_commits_are_silent_once_the_tool_is_gone(team, monkeypatch):
     (ours(repo) / "tool").write_text("/no/such/git-tdocs\n")
     assert problems(repo) == ["the hooks call /no/such/git-tdocs, which is gone"]
     monkeypatch.setenv("PATH", os.path.dirname(shutil.which("git")) + os.pathsep + os.defpath)
-    for _ in range(2):
-        for command in (["commit", "-q", "--allow-empty", "-m", "more"], ["push", "-q"]):
+    for number in range(2):
+        repo.write({"auth.py": f"limit = {number}\n"})
+        for command in (["commit", "-qam", "more"], ["push", "-q"]):
             done = subprocess.run(["git", *command], cwd=repo.path, capture_output=True)
             assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
         shutil.rmtree(repo.path / ".git/tdocs", ignore_errors=True)
@@ -328,16 +295,17 @@ def test_commits_are_silent_once_the_tool_is_gone(team, monkeypatch):
 def test_a_failed_reindex_is_reported(repo, home):
     repo.text("init")
     instead_of_the_tool(repo, home, "echo 'no space left' >&2")
-    repo.commit()
+    repo.commit({"a.txt": "a"})
     wait_for(lambda: problems(repo) == ["the last reindex after a commit failed: no space left"])
 
 
-def test_repair_mends_hidden_hooks_and_a_renamed_remote(team):
+def test_repair_mends_a_deleted_hook_and_a_renamed_remote(team):
     repo, _ = team
     assert problems(repo) == []
     repo.text("init")
     repo.git("remote", "rename", "origin", "home")
-    repo.git("config", "core.hooksPath", ".husky/_")
+    (repo.path / ".git/hooks/post-index-change").unlink()
+    assert "git does not run the git tdocs hook for reindex" in problems(repo)
     assert "'git fetch home' does not bring notes" in problems(repo)
     with Workspace(str(repo.path)) as ws:
         setup.repair(ws)
@@ -345,7 +313,7 @@ def test_repair_mends_hidden_hooks_and_a_renamed_remote(team):
     assert repo.git("config", "--get-all", "remote.home.fetch").split()[1:] == [
         "+refs/notes/tdocs*:refs/tdocs/remotes/home/tdocs*"
     ]
-    commit = repo.commit()
+    commit = repo.commit({"a.txt": "a"})
     assert indexed_commit(repo) == commit
 
 
@@ -376,7 +344,10 @@ def has_notes(repo, remote="origin"):
     return bool(repo.git("ls-remote", remote, "refs/notes/tdocs"))
 
 
-def test_auto_push_sends_only_on_a_real_push_to_the_chosen_remote(team, tmp_path):
+@pytest.mark.parametrize("git", ["old", "new"])
+def test_auto_push_sends_only_on_a_real_push_to_the_chosen_remote(git, team, tmp_path, monkeypatch):
+    if git == "new":
+        use_new_git(monkeypatch)
     first, second = team
     first.git("remote", "add", "public", str(Clone.init(tmp_path / "public.git", "--bare").path))
     first.git("config", "alias.try", "push -fn")
@@ -389,22 +360,43 @@ def test_auto_push_sends_only_on_a_real_push_to_the_chosen_remote(team, tmp_path
     first.git("push", "public", "main")
     first.git("push", "--dry-run")
     first.git("try")
+    first.git("push", "--no-verify", "origin", "main:push")
+    first.git("update-ref", "-d", "refs/remotes/origin/push")
+    first.git("fetch", "origin", "push")
     assert (has_notes(first), has_notes(first, "public")) == (False, False)
 
-    first.git("push")
+    first.git("-c", "color.ui=never", "push")
     second.text("pull")
     assert second.texts() == ["shared"]
-    assert "pre-push" not in first.json("init", "--no-auto-push")["hooks"]
+    assert {"pre-push", "reference-transaction"}.isdisjoint(first.json("init", "--no-auto-push")["hooks"])
 
 
-def test_auto_push_with_a_new_git(new_git, team):
-    first, _ = team
-    first.annotate("auth.py::login")
-    first.text("init", "--auto-push")
-    first.git("push", "--dry")
-    assert not has_notes(first)
-    first.git("push")
-    assert has_notes(first)
+def test_a_push_of_several_branches_sends_the_notes_once(team, home):
+    repo, _ = team
+    repo.text("init", "--auto-push")
+    instead_of_the_tool(repo, home, "true")
+    repo.git("push", "origin", "main:a", "main:b", "main:c")
+    repo.git("push", "origin", "main:d")
+    assert lines(home / "started") == ["post-push"] * 2
+
+
+def test_auto_push_that_gets_no_hook_says_so_and_its_line_works(team):
+    repo, _ = team
+    repo.git("config", "core.hooksPath", ".githooks")
+    repo.annotate("auth.py::login")
+    assert "'git push' does not send notes: core.hooksPath is set" in repo.text("init", "--auto-push", "--dry-run")
+    answer = repo.json("init", "--auto-push")
+    assert (answer["hooks"], answer["auto_push"], answer["remote"]) == ([], False, "origin")
+    assert "auto-push has no hook" in repo.text("doctor")
+
+    script(repo.path / ".githooks/pre-push", f"#!/bin/sh\n{answer['unhooked'][1]['hint'].partition(': ')[2]}\n")
+    repo.git("push", "--dry-run")
+    repo.text("init", "--no-auto-push")
+    repo.git("push")
+    assert not has_notes(repo)
+    repo.text("init", "--auto-push")
+    repo.git("push")
+    assert has_notes(repo)
 
 
 def test_auto_push_never_fails_the_push(team, tmp_path):
