@@ -79,6 +79,9 @@ def test_a_tool_and_we_both_work_whichever_comes_and_goes_first(tool, we_are_fir
     toggle(repo, first, installed)
     for step in (second, first):
         toggle(repo, step, installed)
+        if git == "old git" and step == first == "husky":
+            # Now that husky has gone, the hooks that `init` had to leave out are possible.
+            assert "does not run the git tdocs hook" in repo.text("doctor", "--fix")
         repo.annotate("auth.py::login")
         ran, stored = commit_and_push(repo, home)
         if tool == "git-lfs":
