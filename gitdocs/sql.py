@@ -25,7 +25,7 @@ _DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
 class Database:
     def __init__(self, path: str, durable: bool) -> None:
         self.path = path
-        self._connection = sqlite3.connect(path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False)
+        self._connection = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False)
         self.execute = self._connection.execute
         self.executemany = self._connection.executemany
         self._made: set[str] = set()
@@ -152,7 +152,7 @@ def is_sound(path: str) -> bool:
     if not os.path.exists(path):
         return True
     try:
-        with closing(sqlite3.connect(path, _WAIT_SECONDS)) as connection:
+        with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as connection:
             return bool(connection.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)])
     except UnicodeDecodeError:
         return False
