@@ -1,16 +1,27 @@
-"""The job in docs/ci.md, its commands taken from the page, on a checkout made as GitHub makes it."""
+"""The jobs in docs/ci.md, their steps taken from the page, on checkouts made as GitHub and GitLab make them."""
 
+import json
 import os
+import re
+import shutil
 import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 import yaml
 
+from tests import wheels
 from tests.clone import Clone
 from tests.manual import code_blocks
 
-STEPS = yaml.safe_load(code_blocks("ci.md", "yaml")[0])["jobs"]["notes"]["steps"]
+ROOT = Path(__file__).parents[1]
+WORKFLOW, PIPELINE = map(yaml.safe_load, code_blocks("ci.md", "yaml"))
+GITHUB, GITLAB = WORKFLOW["jobs"]["notes"], PIPELINE["notes"]
+FETCH_DEPTH = GITHUB["steps"][0]["with"]["fetch-depth"]
 CODE = """\
 def charge(card, amount):
     return gateway.post("charge", card.token, amount)
@@ -53,39 +64,167 @@ def change(clone, old, new):
     clone.commit({"billing.py": (clone.path / "billing.py").read_text().replace(old, new)})
 
 
-def run_job(author, folder, depth=2):
-    author.git("switch", "--detach", "main")
+def fork_of(author, folder):
+    """A fork has the project's branches and none of its notes. The author's clone knows it as `fork`."""
+    fork = Clone(author.git("remote", "get-url", "origin").removeprefix("file://")).clone(folder / "fork.git", "--bare")
+    author.git("remote", "add", "fork", fork.path.as_uri())
+    return fork
+
+
+def check_out(author, folder, remote, merged, depth):
+    """Publish the topic, or its merge into main, under a ref of the host's own, and check that out as a runner does."""
+    author.git("switch", "--detach", "main" if merged else "topic")
     author.git("merge", "--no-ff", "-m", "merge", "topic")
-    author.git("push", "--force", "origin", "HEAD:refs/pull/1/merge", "topic")
+    author.git("push", "--force", remote, "HEAD:refs/request/1")
     author.git("switch", "topic")
 
     checkout = Clone.init(folder / "checkout")
-    checkout.git("remote", "add", "origin", author.git("remote", "get-url", "origin"))
-    shallow = [f"--depth={depth}"] * bool(depth)
-    checkout.git("fetch", "--no-tags", *shallow, "origin", "+refs/pull/1/merge:refs/remotes/pull/1/merge")
-    checkout.git("checkout", "refs/remotes/pull/1/merge")
+    checkout.git("remote", "add", "origin", author.git("remote", "get-url", remote))
+    checkout.git("fetch", "--no-tags", *[f"--depth={depth}"] * bool(depth), "origin", "+refs/request/1:refs/request/1")
+    checkout.git("checkout", "refs/request/1")
     assert checkout.git("rev-parse", "--is-shallow-repository") == ("true" if depth else "false")
+    return checkout
 
+
+@pytest.fixture(scope="module")
+def packed(tmp_path_factory):
+    return wheels.pack(tmp_path_factory.mktemp("packed"), "git-tdocs[languages]", "hatchling", "python-gitlab")
+
+
+@pytest.fixture
+def source(packed, monkeypatch, tmp_path):
+    """The address of a clone of this project, on a machine that has Python and git but no git tdocs."""
+    clone = Clone.init(tmp_path / "git-tdocs")
+    for name in ("gitdocs", "hooks"):
+        shutil.copytree(ROOT / name, clone.path / name, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
+    clone.commit({name: (ROOT / name).read_bytes() for name in ("pyproject.toml", "README.md")})
+    wheels.use_only(packed, monkeypatch)
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "python"], check=True)
+    monkeypatch.setenv("PATH", f"{tmp_path / 'python/bin'}:{os.path.dirname(shutil.which('git'))}:{os.defpath}")
+    return f"git+file://localhost{clone.path}"
+
+
+def run_job(author, folder, depth=2, fork=False, source=None):
+    """Run the GitHub job. Without `source` it installs nothing, and uses the git tdocs of the tests."""
+    checkout = check_out(author, folder, "origin", merged=True, depth=depth)
     (folder / "bin").mkdir()
     (folder / "bin/gh").write_text(GH)
     (folder / "bin/gh").chmod(0o755)
+    (folder / "path").write_text(f"{folder / 'bin'}\n")
+    # Only what a fork's job is given too: no `vars` and no `secrets`.
+    context = {
+        "github.token": "token",
+        "github.event.number": "1",
+        "github.repository": "team/shop",
+        "github.event.pull_request.head.repo.full_name": "guest/shop" if fork else "team/shop",
+    }
+
+    def expanded(variables):
+        return {
+            name: re.sub(r"\$\{\{ (.*?) }}", lambda part: context[part[1]], text) for name, text in variables.items()
+        }
+
+    def is_due(step):
+        left, equals, right = step.get("if", "").partition(" == ")
+        return not equals or context[left] == context[right]
+
     # A runner has no git identity.
-    env = os.environ | {"HOME": str(folder), "PATH": f"{folder / 'bin'}:{os.environ['PATH']}", "NUMBER": "1"}
-    env |= {"GITHUB_ACTIONS": "true", "RUNNER_TEMP": str(folder), "GITHUB_STEP_SUMMARY": str(folder / "summary")}
-    runs = [
-        subprocess.run(["bash", "-e", "-c", step["run"]], cwd=checkout.path, env=env, capture_output=True, text=True)
-        for step in STEPS
-        if "run" in step and step["name"] != "Install"
-    ]
-    assert [(run.returncode, run.stderr) for run in runs[:-1]] == [(0, "")] * 3
-    arguments = (folder / "gh").read_text().split()
-    with open(arguments[arguments.index("--body-file") + 1]) as posted:
-        comment = posted.read()
-    assert (folder / "summary").read_text() == comment
+    env = os.environ | {"HOME": str(folder), "GITHUB_ACTIONS": "true", "RUNNER_TEMP": str(folder)}
+    env |= {"GITHUB_PATH": str(folder / "path"), "GITHUB_STEP_SUMMARY": str(folder / "summary")}
+    env |= expanded(GITHUB["env"]) | {"TDOCS_SOURCE": source or ""}
+    runs = []
+    for step in GITHUB["steps"]:
+        if "run" in step and is_due(step) and (source or step["name"] != "Install"):
+            path = ":".join([*reversed((folder / "path").read_text().splitlines()), env["PATH"]])
+            runs.append(bash(step["run"], checkout, env | expanded(step.get("env", {})) | {"PATH": path}))
+    assert {(run.returncode, run.stderr) for run in runs[:-1]} == {(0, "")}
+    comment = (folder / "summary").read_text()
+    if fork:
+        assert not (folder / "gh").exists()
+    else:
+        arguments = (folder / "gh").read_text().split()
+        assert arguments[:3] == ["pr", "comment", "1"]
+        assert Path(arguments[arguments.index("--body-file") + 1]).read_text() == comment
     return Job(runs[-1].returncode, runs[-1].stdout + runs[-1].stderr, comment)
 
 
-@pytest.mark.parametrize("how", [{}, {"depth": STEPS[0]["with"]["fetch-depth"]}], ids=["shallow", "whole"])
+def bash(script, checkout, env):
+    return subprocess.run(["bash", "-e", "-c", script], cwd=checkout.path, env=env, capture_output=True, text=True)
+
+
+class GitLabApi(BaseHTTPRequestHandler):
+    """The comments on merge request 1 of project 7, one to a page. The token `secret` belongs to user 2."""
+
+    def answer(self):
+        path, _, page = self.path.removeprefix("/api/v4").partition("?page=")
+        comments, comments_path = self.server.comments, "/projects/7/merge_requests/1/notes"
+        sent = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
+        if self.headers["PRIVATE-TOKEN"] != "secret":
+            self.send_error(401)
+        elif (self.command, path) == ("GET", "/user"):
+            self.reply({"id": 2, "username": "bot", "web_url": f"{self.server.url}/bot"})
+        elif (self.command, path) == ("GET", comments_path):
+            number = int(page or 1)
+            link = f'<{self.server.url}/api/v4{path}?page={number + 1}>; rel="next"'
+            self.reply(comments[number - 1 : number], link if number < len(comments) else "")
+        elif (self.command, path) == ("POST", comments_path):
+            comments.append({"id": len(comments), "author": {"id": 2}, "body": sent["body"]})
+            self.reply(comments[-1])
+        elif self.command == "PUT" and path.startswith(comments_path):
+            comment = comments[int(path.rpartition("/")[2])]
+            comment["body"] = sent["body"]
+            self.reply(comment)
+        else:
+            self.send_error(404)
+
+    do_GET = do_POST = do_PUT = answer
+
+    def reply(self, value, link=""):
+        self.send_response(200)
+        self.send_header("Content-Type", "application/json")
+        self.send_header("Link", link)
+        self.end_headers()
+        self.wfile.write(json.dumps(value).encode())
+
+
+@pytest.fixture
+def gitlab():
+    with HTTPServer(("127.0.0.1", 0), GitLabApi) as server:
+        server.url, server.comments = f"http://127.0.0.1:{server.server_port}", []
+        thread = threading.Thread(target=server.serve_forever, args=(0.01,))
+        thread.start()
+        yield server
+        server.shutdown()
+        thread.join()
+
+
+def run_pipeline(author, folder, gitlab, merged=False, fork=False, source=None):
+    """Run the GitLab job. Without `source` it installs nothing. A fork's job runs in the fork, and has no token."""
+    checkout = check_out(author, folder, "fork" if fork else "origin", merged, int(GITLAB["variables"]["GIT_DEPTH"]))
+    # The project's address leads to its repository only if it carries the job's token.
+    address = gitlab.url.replace("://", "://gitlab-ci-token:job-token@") + "/team/shop.git"
+    checkout.git("config", f"url.{author.git('remote', 'get-url', 'origin')}.insteadOf", address)
+    env = (
+        os.environ | GITLAB["variables"] | {"HOME": str(folder), "TDOCS_SOURCE": source or "", "no_proxy": "127.0.0.1"}
+    )
+    env |= {} if fork else {"TDOCS_TOKEN": "secret"}
+    env |= {
+        "CI_JOB_TOKEN": "job-token",
+        "CI_SERVER_PROTOCOL": "http",
+        "CI_SERVER_URL": gitlab.url,
+        "CI_MERGE_REQUEST_IID": "1",
+        "CI_MERGE_REQUEST_PROJECT_ID": "7",
+        "CI_MERGE_REQUEST_PROJECT_URL": f"{gitlab.url}/team/shop",
+        "CI_MERGE_REQUEST_DIFF_BASE_SHA": author.git("merge-base", "main", "topic"),
+        "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": author.git("rev-parse", "main") if merged else "",
+    }
+    done = bash("\n".join([*(GITLAB["before_script"] if source else ()), *GITLAB["script"]]), checkout, env)
+    assert done.stderr == ""
+    (artifact,) = GITLAB["artifacts"]["paths"]
+    return Job(done.returncode, done.stdout, (checkout.path / artifact).read_text())
+
+
+@pytest.mark.parametrize("how", [{}, {"depth": FETCH_DEPTH}], ids=["shallow", "whole"])
 def test_it_fails_for_the_notes_that_the_pull_request_breaks(author, tmp_path, how):
     change(author, "amount)\n", "amount, retry=True)\n")
     change(author, 'def refund(payment):\n    ledger.reverse(payment.id, reason="refund")\n', "")
@@ -108,7 +247,7 @@ def test_it_fails_for_a_note_whose_target_has_long_left_its_anchor_behind(author
     author.git("push")
     author.git("switch", "-C", "topic")
     change(author, "* 100", "* 1000")
-    job = run_job(author, tmp_path / "job", STEPS[0]["with"]["fetch-depth"])
+    job = run_job(author, tmp_path / "job", FETCH_DEPTH)
     assert (job.status, "About charge" in job.log) == (1, True)
 
 
@@ -130,3 +269,60 @@ def test_a_long_comment_is_cut_and_a_remote_without_notes_passes(team, tmp_path)
     assert job.status == 0
     assert len(job.comment) < 65_536
     assert job.comment.endswith(": added\n\nThe rest is left out.\n")
+
+
+@pytest.mark.parametrize("host", ["github", "gitlab"])
+def test_a_job_for_a_fork_installs_the_program_and_checks_the_notes_of_the_project(
+    author, source, gitlab, tmp_path, host
+):
+    author.git("switch", "main")
+    author.commit({"tax.lua": "function tax(price)\n  return price * 0.2\nend\n"})
+    author.annotate("tax.lua::tax", "About tax")
+    author.git("push")
+    author.json("push")
+    author.git("switch", "-C", "topic")
+    author.commit({"tax.lua": "function tax(price)\n  return price * 0.25\nend\n"})
+    fork_of(author, tmp_path)
+    if host == "github":
+        job = run_job(author, tmp_path / "job", FETCH_DEPTH, fork=True, source=source)
+    else:
+        job = run_pipeline(author, tmp_path / "job", gitlab, fork=True, source=source)
+    assert (job.status, "About tax" in job.log, gitlab.comments) == (1, True, [])
+    assert "function `tax`: modified" in job.comment
+
+
+def test_a_note_confirmed_in_a_fork_counts_once_a_maintainer_takes_it_in(author, team, gitlab, tmp_path):
+    fork = fork_of(author, tmp_path)
+    change(author, "amount)\n", "amount, retry=True)\n")
+    (note,) = author.json("check", "--since", "origin/main", status=1)["notes"]
+    author.json("confirm", note["id"])
+    author.json("push", "fork")
+    assert run_pipeline(author, tmp_path / "before", gitlab, fork=True).status == 1
+
+    (steps,) = [block for block in code_blocks("ci.md", "sh") if "contributor" in block]
+    done = bash(re.sub(r"https://\S+", fork.path.as_uri(), steps), team[1], os.environ)
+    assert done.returncode == 0, done.stderr
+    assert run_pipeline(author, tmp_path / "after", gitlab, fork=True).status == 0
+
+
+@pytest.mark.parametrize("merged", [False, True], ids=["detached", "merged results"])
+def test_gitlab_reports_only_what_the_merge_request_changes(author, gitlab, tmp_path, merged):
+    change(author, "amount)\n", "amount, retry=True)\n")
+    author.git("switch", "main")
+    change(author, "bill.html", "invoice.html")
+    author.git("push")
+    job = run_pipeline(author, tmp_path / "job", gitlab, merged)
+    assert (job.status, "About charge" in job.log) == (1, True)
+    assert "function `charge`: modified" in job.comment
+    assert "receipt" not in job.log + job.comment
+    assert [comment["body"] for comment in gitlab.comments] == [job.comment]
+
+
+def test_gitlab_keeps_one_comment_of_its_own_up_to_date(author, gitlab, tmp_path):
+    others = [(1, "## Entity changes, as a reviewer sees them"), (2, "Another job's comment")]
+    gitlab.comments += [{"id": id, "author": {"id": user}, "body": body} for id, (user, body) in enumerate(others)]
+    for name in ("first", "second"):
+        author.commit({"new.py": f"def {name}():\n    pass\n"})
+        job = run_pipeline(author, tmp_path / f"job-{name}", gitlab)
+        assert (job.status, f"`{name}`" in job.comment) == (0, True)
+        assert [comment["body"] for comment in gitlab.comments] == [*(body for _, body in others), job.comment]
