@@ -1,10 +1,11 @@
 import os
-import select
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
+from pathlib import Path
 
 import pytest
 
@@ -119,7 +120,14 @@ print(os.read(reader, 1))
     assert output == "b''\n"
 
 
-@pytest.mark.skipif(not hasattr(os, "pidfd_open"), reason="needs Linux")
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 def test_workers_do_not_outlive_a_killed_parent():
     script = """
 from gitdocs.syntax.pool import Job, Parsers
@@ -129,10 +137,13 @@ print(parsers._idle[0]._pid, flush=True)
 input()
 """
     with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
-        worker = os.pidfd_open(int(parent.stdout.readline()))
+        worker = int(parent.stdout.readline())
+        assert is_running(worker)
         parent.kill()
-    assert select.select([worker], [], [], 30)[0] == [worker]
-    os.close(worker)
+    deadline = time.monotonic() + 30
+    while is_running(worker):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
 
 
 def test_what_was_expected_changes_no_result(parsers):
