@@ -19,7 +19,8 @@ from gitdocs.model.errors import TdocsError
 from gitdocs.model.references import EDGE_TYPES, IMPORTS
 from gitdocs.model.results import Note, Place
 from gitdocs.model.snapshot import Snapshot
-from gitdocs.model.text import fence_for, is_binary, source_lines
+from gitdocs.model.source_lines import SourceLines
+from gitdocs.model.text import fence_for, is_binary
 from gitdocs.model.version import Spot
 
 DEFAULT_BUDGET = 4000
@@ -187,7 +188,7 @@ def _code(ws: Workspace, about: _Neighbour) -> _Part:
     spot, version = about.spot, ws.index.version_of(about.spot)
     source, entity = version.source, spot.entity
     binary = is_binary(source)
-    every = [] if binary else source_lines(source)
+    every = SourceLines(b"" if binary else source)
     first, last = spot.span or (1, len(every))
     if about.site and (last - first >= _SIGNATURE_LINES or not entity):
         first, last = max(first, about.site - 2), min(last, about.site + 3)
@@ -204,7 +205,7 @@ def _code(ws: Workspace, about: _Neighbour) -> _Part:
         rest = " (not text)" if binary else f" ({len(lines) - shown} more lines)" if shown < len(lines) else ""
         return f"## {label}: {_one_line(name)} {_reference(spot, first, shown, shown == len(lines))}{rest}"
 
-    return _Part(about.role, name, Passage(heading, lines, fence_for("\n".join(lines))), brief, spot, first)
+    return _Part(about.role, name, Passage(heading, lines, fence_for(lines.joined())), brief, spot, first)
 
 
 def _reference(spot: Spot, first: int, shown: int, complete: bool) -> str:

@@ -1,5 +1,6 @@
 """One target in full: its notes, what changed under the stale ones, and the facts of its file."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -11,7 +12,8 @@ from gitdocs.locate.values import Placement
 from gitdocs.match import hashes
 from gitdocs.model.results import Note, Place
 from gitdocs.model.snapshot import Snapshot
-from gitdocs.model.text import is_binary, source_lines
+from gitdocs.model.source_lines import SourceLines
+from gitdocs.model.text import is_binary
 from gitdocs.model.version import Spot
 from gitdocs.notes.fold import Entry
 
@@ -88,11 +90,11 @@ def show(ws: Workspace, target: str, at: str | None = None, with_file: bool | No
     )
 
 
-def source(ws: Workspace, path: str, at: str | None = None) -> list[str]:
+def source(ws: Workspace, path: str, at: str | None = None) -> Sequence[str]:
     """The lines of a file, whose path is given from the root. A binary file has none."""
     blob = ws.repo.blob(ws.snapshot(at), path)
     text = ws.index.read(blob) if blob else b""
-    return [] if is_binary(text) else source_lines(text)
+    return SourceLines(b"" if is_binary(text) else text)
 
 
 def _is_within(spot: Spot, target: Spot) -> bool:

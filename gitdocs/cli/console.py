@@ -14,7 +14,7 @@ import click
 from gitdocs.api.workspace import Workspace
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.text import from_os, to_os, user_text
-from gitdocs.render.styled import Line, to_text
+from gitdocs.render.styled import Line, line_texts, to_text
 
 _QUIET_SECONDS = 0.4
 """Work that is over sooner shows no progress."""
@@ -80,7 +80,9 @@ class Console:
             self.print(text(), page)
 
     def print(self, lines: Iterable[Line], page: bool = False) -> None:
-        data = to_text(lines, self.colour).encode(sys.stdout.encoding, "replace")
+        data = bytearray()
+        for text in line_texts(lines, self.colour):
+            data += text.encode(sys.stdout.encoding, "replace")
         self._end_progress()
         pager = self.ws.repo.program("GIT_PAGER") if page and sys.stdout.isatty() and "ws" in self.__dict__ else ""
         if pager in ("", "cat") or data.count(b"\n") < os.get_terminal_size().lines - 1:
@@ -95,7 +97,7 @@ class Console:
         self._end_progress()
         click.echo(to_text(lines, colour=False), err=True, nl=False)
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes | bytearray) -> None:
         self._end_progress()
         try:
             sys.stdout.buffer.write(data)

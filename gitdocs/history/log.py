@@ -194,6 +194,10 @@ def words(index: Index, before: Spot | None, after: Spot) -> tuple[str, ...]:
     found = ["moved"] * (before.path != after.path)
     if ranges.fingerprint(old, before.lines) != ranges.fingerprint(new, after.lines):
         found.append("modified")
-    elif ranges.text_of(old, before.lines).splitlines() != ranges.text_of(new, after.lines).splitlines():
+    elif _unix_text(ranges.text_of(old, before.lines)) != _unix_text(ranges.text_of(new, after.lines)):
         found.append("cosmetic")
     return tuple(found)
+
+
+def _unix_text(text: bytes) -> bytes:
+    return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n").removesuffix(b"\n")

@@ -107,7 +107,8 @@ def text(diff: Diff) -> Iterator[Line]:
             ]
             yield from (["      ", *note_line(notes[note], change.place)] for note in change.notes if note in notes)
             if change.patch:
-                yield from [*patch_lines(change.patch, ["      "]), []]
+                yield from patch_lines(change.patch, ["      "])
+                yield []
         yield []
     if diff.broken:
         from gitdocs.render.impact import broken

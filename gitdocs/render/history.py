@@ -36,7 +36,8 @@ def log(answer: Log, one_target: bool) -> Iterator[Line]:
                     answer.texts[note].split("\n")[0][:100],
                 ]
         if entry.patch:
-            yield from [*patch_lines(entry.patch, ["         "]), []]
+            yield from patch_lines(entry.patch, ["         "])
+            yield []
 
 
 def blame(answer: Blame) -> Iterator[Line]:

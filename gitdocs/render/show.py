@@ -1,6 +1,6 @@
 """A target's code with its notes beside it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from gitdocs.api.show import FileFacts, Shown
 from gitdocs.model.results import Note
@@ -13,7 +13,7 @@ _WHOLE_UP_TO = 60
 """A longer target shows only the lines at its notes."""
 
 
-def shown(answer: Shown, source: list[str], evidence: bool, everything: bool) -> Iterator[Line]:
+def shown(answer: Shown, source: Sequence[str], evidence: bool, everything: bool) -> Iterator[Line]:
     place = answer.place
     if place is None:
         for note in answer.notes:
@@ -41,16 +41,12 @@ def shown(answer: Shown, source: list[str], evidence: bool, everything: bool) ->
         assert note.place is not None
         start, end = note.place.lines
         if note.place.kind == "file" or not source:
-            yield from [*_note(answer, note, "", evidence), []]
+            yield from _note(answer, note, "", evidence)
+            yield []
         else:
             by_line.setdefault(start, []).append(note)
             wanted.update(range(start, min(end, start + _LINES_UNDER_A_NOTE - 1, len(source)) + 1))
-    covered = {
-        n
-        for note in answer.notes
-        if note.place and note.place.kind == "range"
-        for n in range(note.place.lines[0], note.place.lines[1] + 1)
-    }
+    ranges = [note.place.lines for note in answer.notes if note.place and note.place.kind == "range"]
     width, previous = len(str(max(wanted, default=0))), first - 1
     margin = " " * width
     for number in sorted(wanted):
@@ -61,7 +57,7 @@ def shown(answer: Shown, source: list[str], evidence: bool, everything: bool) ->
             style = notes.STATE_STYLES[note.state]
             yield from ([margin, (" ┃ ", style), *line] for line in lines)
         yield [
-            (f"{number:>{width}}", "bold" if number in covered else "dim"),
+            (f"{number:>{width}}", "bold" if any(start <= number <= end for start, end in ranges) else "dim"),
             (" │ ", "dim"),
             source[number - 1].expandtabs(4),
         ]
@@ -77,14 +73,13 @@ def shown(answer: Shown, source: list[str], evidence: bool, everything: bool) ->
         yield [("No notes here. Add one with: git tdocs annotate TARGET -m TEXT", "dim")]
 
 
-def _note(answer: Shown, note: Note, where: str, evidence: bool) -> list[Line]:
-    lines = notes.in_full(note, where, evidence)
+def _note(answer: Shown, note: Note, where: str, evidence: bool) -> Iterator[Line]:
+    yield from notes.in_full(note, where, evidence)
     if note.id in answer.since:
-        lines += [
-            ["  ", ("changed since the note was written:", "yellow")],
-            *patch_lines(answer.since[note.id], ["  "]),
-        ]
-    return [*lines, ["  ", (advice, "dim")]] if (advice := notes.advice(note)) else lines
+        yield ["  ", ("changed since the note was written:", "yellow")]
+        yield from patch_lines(answer.since[note.id], ["  "])
+    if advice := notes.advice(note):
+        yield ["  ", (advice, "dim")]
 
 
 def _facts(file: FileFacts) -> Iterator[Line]:

@@ -1,7 +1,7 @@
 """Lines of styled pieces. Every piece is escaped on its way out, so no note or file name can control the terminal."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from gitdocs.model.text import CONTROL
 
@@ -24,7 +24,11 @@ def _spell(found: re.Match[str]) -> str:
 
 
 def to_text(lines: Iterable[Line], colour: bool) -> str:
-    return "".join("".join(_piece(piece, colour) for piece in line).rstrip(" ") + "\n" for line in lines)
+    return "".join(line_texts(lines, colour))
+
+
+def line_texts(lines: Iterable[Line], colour: bool) -> Iterator[str]:
+    return ("".join([_piece(piece, colour) for piece in line]).rstrip(" ") + "\n" for line in lines)
 
 
 def _piece(piece: Piece, colour: bool) -> str:
@@ -40,6 +44,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def patch_lines(patch: str, indent: Line = ()) -> list[Line]:
+def patch_lines(patch: str, indent: Line = ()) -> Iterator[Line]:
     styles = {"+": "green", "-": "red", "@": "cyan"}
-    return [[*indent, (line, styles.get(line[:1], "dim"))] for line in patch.split("\n")[:-1]]
+    for found in re.finditer("(.*)\n", patch):
+        yield [*indent, (found[1], styles.get(patch[found.start()], "dim"))]

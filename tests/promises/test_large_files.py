@@ -36,7 +36,15 @@ def test_memory_follows_the_size_of_the_file(repo, shape):
     run_within_bounds(repo, "annotate", target, "-m", "On the lines.")
     run_within_bounds(repo, "annotate", "big.txt", "-m", "On the file.")
     repo.commit({"big.txt": "y" + text[1:-1] + " z\n"})
-    for command in ("list", "diff -p HEAD~ HEAD", f"log {target}", f"cite {target}"):
+    for command in (
+        "list",
+        "diff -p HEAD~ HEAD",
+        f"log {target}",
+        f"cite {target}",
+        f"context {target}",
+        "show big.txt",
+        "log -p big.txt",
+    ):
         run_within_bounds(repo, *command.split())
     (note,) = [note for note in repo.notes() if note["text"] == "On the lines."]
     assert note["state"] == "stale"
