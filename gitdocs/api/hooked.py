@@ -119,7 +119,7 @@ def push_along(ws: Workspace, remote: str) -> Shared | None:
         return None
     log = hooks.folder(repo) / PUSH_LOG
     try:
-        shared = healed(ws, lambda: push(ws, remote))
+        shared = healed(ws, lambda: push(ws))
     except TdocsError as error:
         log.write_text(error.message, encoding="utf-8")
         raise TdocsError(

@@ -1,5 +1,6 @@
 """Bringing everything up to date with the working tree. Reads do not depend on it; it makes them fast."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
@@ -49,6 +50,10 @@ def scan(ws: Workspace) -> Scan:
         settle(ws)
         annotated = {placement.path for placement in ws.placements.in_files(ws.live, ws.live.overlay).values()}
     keep_drafts(ws, [blob for path in annotated if (blob := ws.live.overlay[path])])
+    if ws.repo.is_writable and os.path.isdir(ws.repo.on_disk(".ctx/contexts")):
+        from gitdocs.api.contexts import list_contexts
+
+        list_contexts(ws)  # This copies the user's edits of private contexts to where `git clean` cannot reach.
     in_scope = set(ws.index.in_scope(path for change in changes for path in (change.old_path, change.new_path)))
     files = [_scanned(change) for change in changes if change.old_path in in_scope or change.new_path in in_scope]
     return Scan(files, ws.index.parsed - parsed, duplicates)

@@ -8,12 +8,14 @@ from pathlib import Path
 from msgspec import Struct
 
 from gitdocs.api.hooked import INSTALL_LOCK, PUSH_LOG, REINDEX_LOG, WORKER_LOCK
-from gitdocs.api.scan import indexing, scan
+from gitdocs.api.scan import indexing, keep_drafts, scan
+from gitdocs.api.share import pull
 from gitdocs.api.workspace import Workspace
 from gitdocs.disk import exclusively
-from gitdocs.git import hooks, old_hooks, transport
+from gitdocs.git import hooks, old_hooks, refspecs, transport
 from gitdocs.git.hooks import Job, Method
 from gitdocs.git.repo import Repo
+from gitdocs.model.errors import TdocsError
 from gitdocs.model.text import decode, encode, from_os
 from gitdocs.sql import cache_folder
 
@@ -49,6 +51,9 @@ class Setup(Struct, frozen=True):
     """The folder of the user's own hooks."""
     remote: str | None
     """Where `git fetch` brings notes from."""
+    received: int | None
+    """How many notes came from the default remote. None if there is none, or if `pull_error` says what went wrong."""
+    pull_error: str | None
     auto_push: bool
     """Whether a hook of ours makes `git push` send notes."""
     parsed: int
@@ -72,8 +77,13 @@ def init(ws: Workspace, auto_push: bool | None = None, dry_run: bool = False) ->
     if auto_push or repo.setting("tdocs.remote"):
         transport.choose_remote(repo, None)
     auto_push = hooks.pushes_notes(repo) if auto_push is None else auto_push
+    received, pull_error = None, None
     if not dry_run:
         _install(repo, auto_push)
+        try:
+            received = pull(ws).received if transport.default_remote(repo) else None
+        except TdocsError as error:  # The clone is set up all the same, as it must be when the user is offline.
+            pull_error = error.message
     beside = hooks.users_folder(repo)
     events = [] if repo.bare else hooks.events(repo, auto_push)
     obstacles = {} if repo.bare else hooks.obstacles(repo, auto_push)
@@ -83,7 +93,9 @@ def init(ws: Workspace, auto_push: bool | None = None, dry_run: bool = False) ->
         unhooked=[_unhooked(job, obstacle) for job, obstacle in obstacles.items()],
         stranded=_stranded(repo),
         beside=from_os(str(beside.relative_to(repo.root) if beside.is_relative_to(repo.root) else beside)),
-        remote=_fetching_remote(repo),
+        remote=refspecs.fetching_remote(repo),
+        received=received,
+        pull_error=pull_error,
         auto_push=auto_push and "auto-push" not in obstacles,
         parsed=0 if dry_run else scan(ws).parsed,
         dry_run=dry_run,
@@ -112,8 +124,9 @@ def uninstall(ws: Workspace) -> Removed:
     old_hooks.retire(repo)
     old_hooks.remove_stand_ins(repo)
     hooks.uninstall(repo)
-    refspecs = _refspecs(repo)
-    _remove_refspecs(repo, refspecs)
+    ours = refspecs.present(repo)
+    refspecs.remove(repo, ours)
+    keep_drafts(ws, [])
     with indexing(ws):
         refs = repo.refs(_OUR_REFS)
         repo.git.run("update-ref", "--stdin", input=encode("".join(f"delete {ref}\n" for ref in refs)))
@@ -124,12 +137,12 @@ def uninstall(ws: Workspace) -> Removed:
         shutil.rmtree(cache_folder(repo.home), ignore_errors=True)
     for lock in Path(repo.home).glob("*.flock"):
         lock.unlink(missing_ok=True)
-    return Removed(had_hooks, [refspec for _remote, refspec in refspecs], refs, _stranded(repo))
+    return Removed(had_hooks, [refspec for _remote, refspec in ours], refs, _stranded(repo))
 
 
 def is_set_up(ws: Workspace) -> bool:
     """Whether `init` was run here. Everything works without it."""
-    return hooks.is_installed(ws.repo) or bool(_refspecs(ws.repo))
+    return hooks.is_installed(ws.repo) or bool(refspecs.present(ws.repo))
 
 
 def problems(ws: Workspace) -> list[Problem]:
@@ -140,7 +153,7 @@ def problems(ws: Workspace) -> list[Problem]:
     faults = [] if repo.bare else hooks.faults(repo) if hooks.is_installed(repo) else ["the hooks are gone"]
     if has_old_hooks := old_hooks.are_present(repo):
         faults = ["the hooks of git tdocs 0.1.0 can keep Git LFS and other tools from working"]
-    present, wanted = _refspecs(repo), _wanted_refspecs(repo)
+    present, wanted = refspecs.present(repo), refspecs.wanted(repo)
     faults += [f"'git fetch {remote}' does not bring notes" for remote, _ in wanted - present]
     faults += [f"remote '{remote}' has the outdated refspec {refspec}" for remote, refspec in sorted(present - wanted)]
     found = [Problem(fault, "run 'git tdocs init'") for fault in faults]
@@ -179,31 +192,4 @@ def _install(repo: Repo, auto_push: bool) -> None:
             hooks.install(repo, auto_push)
         for name in (REINDEX_LOG, PUSH_LOG):
             (hooks.folder(repo) / name).unlink(missing_ok=True)
-    present, wanted = _refspecs(repo), _wanted_refspecs(repo)
-    _remove_refspecs(repo, present - wanted)
-    for remote, refspec in wanted - present:
-        repo.git.run("config", "--local", "--add", f"remote.{remote}.fetch", refspec)
-    repo.reload_settings()
-
-
-def _fetching_remote(repo: Repo) -> str | None:
-    """A remote with no refspec fetches its HEAD, and a first one would put an end to that."""
-    remote = transport.default_remote(repo)
-    return remote if remote in repo.remotes() and repo.settings(f"remote.{remote}.fetch") else None
-
-
-def _wanted_refspecs(repo: Repo) -> set[tuple[str, str]]:
-    remote = _fetching_remote(repo)
-    return {(remote, transport.fetch_refspec(remote))} if remote else set()
-
-
-def _refspecs(repo: Repo) -> set[tuple[str, str]]:
-    """Ours, each with its remote. `git remote rename` leaves the old name in them."""
-    listed = ((remote, refspec) for remote in repo.remotes() for refspec in repo.settings(f"remote.{remote}.fetch"))
-    return {(remote, refspec) for remote, refspec in listed if f":{_OUR_REFS}remotes/" in refspec}
-
-
-def _remove_refspecs(repo: Repo, refspecs: set[tuple[str, str]]) -> None:
-    for remote, refspec in refspecs:
-        repo.git.run("config", "--local", "--unset-all", "--fixed-value", f"remote.{remote}.fetch", refspec)
-    repo.reload_settings()
+    refspecs.install(repo)

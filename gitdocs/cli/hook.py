@@ -10,7 +10,8 @@ from gitdocs.api import hooked
 from gitdocs.api.share import Shared
 from gitdocs.api.workspace import Workspace
 from gitdocs.model.text import to_os
-from gitdocs.render.styled import counted, visible
+from gitdocs.render.sharing import waiting
+from gitdocs.render.styled import counted, to_text, visible
 
 command = click.Group("hook", hidden=True)
 
@@ -43,3 +44,5 @@ def _post_push(tracking_ref: str) -> None:
 def _report(shared: Shared | None) -> None:
     if shared and shared.sent:
         click.echo(visible(f"git tdocs: sent {counted(shared.sent, 'note')} to {shared.remote}"), err=True)
+    if shared:
+        click.echo(to_text(waiting(shared), colour=False), err=True, nl=False)

@@ -162,10 +162,6 @@ class Repo:
         files += [os.path.expanduser("~/.gitconfig"), user_file("config")]
         return list(dict.fromkeys(os.path.join(self.root, file) for file in files))
 
-    def has_branch_config(self) -> bool:
-        """Whether a checkout can change the settings."""
-        return any(key.startswith("includeif.onbranch:") for key in self._settings)
-
     @property
     def rewrites_pushes(self) -> bool:
         return any(key.endswith(".pushinsteadof") for key in self._settings)

@@ -28,6 +28,12 @@ def init(answer: Setup) -> Iterator[Line]:
         yield ["  push   ", f"'git push' to {answer.remote or 'the notes remote'} sends notes too"]
     elif answer.remote:
         yield ["  push   ", "'git tdocs push' sends notes", (" (--auto-push leaves that to 'git push')", "dim")]
+    if answer.pull_error:
+        first, *rest = answer.pull_error.split("\n")
+        yield ["  notes  ", ("not pulled", "bold"), f": {first}"]
+        yield from (["         ", line] for line in [*filter(None, rest), "run 'git tdocs pull' later"])
+    elif answer.received is not None:
+        yield ["  notes  ", f"{answer.received:,} received" if answer.received else "none new"]
     if not answer.dry_run:
         yield ["  index  ", f"{counted(answer.parsed, 'file')} parsed" if answer.parsed else "up to date"]
     yield from _stranded(answer.stranded)

@@ -37,7 +37,7 @@ def extract(language: str, source: bytes, path: str = "", references: bool = Fal
     except ModuleNotFoundError as missing:
         if missing.name != spec.package:
             raise
-        cure = spec.install or "reinstall git-tdocs"
+        cure = spec.install or "run ./install.sh in a clone of git-tdocs"
         return Outline(language, skipped=f"the {spec.title} grammar is not installed ({cure})"), b""
 
 

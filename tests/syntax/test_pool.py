@@ -106,7 +106,7 @@ def test_a_missing_grammar_is_named():
 sys.modules["tree_sitter_lua"] = None
 print(next(Parsers().parse([Job("lua", b"", "a.lua")])).outline.skipped)
 """)
-    assert output == "the Lua grammar is not installed (pip install 'git-tdocs[languages]')\n"
+    assert output == "the Lua grammar is not installed (run ./install.sh in a clone of git-tdocs)\n"
 
 
 def test_workers_hold_no_other_pipe_open():
