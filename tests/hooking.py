@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from gitdocs.api import setup
-from gitdocs.api.workspace import Workspace
+from gitdocs.features.setup import installation
+from gitdocs.workspace.workspace import Workspace
 
 RECORD = 'echo "${0##*/} $*" >>"$HOME/ran"\n'
 
@@ -48,4 +48,4 @@ def lines(path):
 
 def problems(repo):
     with Workspace(str(repo.path)) as ws:
-        return [problem.message for problem in setup.problems(ws)]
+        return [problem.message for problem in installation.setup_problems(ws)]

@@ -1,1 +1,1 @@
-"""A module for each command. Each parses its arguments, calls the api and prints."""
+"""The command line. It builds most commands from the registry. The servers and hooks have modules here."""

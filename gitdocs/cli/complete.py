@@ -2,11 +2,11 @@
 
 import click
 
-from gitdocs.api import suggest
-from gitdocs.api.suggest import Suggestions
-from gitdocs.api.workspace import Workspace
+from gitdocs.cli import suggest
+from gitdocs.cli.suggest import Suggestions
 from gitdocs.model.results import STATES
 from gitdocs.render.styled import visible
+from gitdocs.workspace.workspace import Workspace
 
 
 @click.command("complete", hidden=True)
@@ -63,7 +63,7 @@ def _values(param: click.Parameter, typed: str) -> Suggestions:
         return dict.fromkeys(STATES, "")
     if kind not in ("TARGET", "ID", "REV", "REMOTE"):
         return {}
-    with Workspace(with_keys=False) as ws:
+    with Workspace(with_details=False) as ws:
         if kind == "REMOTE":
             return dict.fromkeys(ws.repo.remotes(), "")
         return {"TARGET": suggest.targets, "ID": suggest.notes, "REV": suggest.revisions}[kind](ws, typed)

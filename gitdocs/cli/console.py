@@ -11,10 +11,10 @@ from typing import Any
 
 import click
 
-from gitdocs.api.workspace import Workspace
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.text import from_os, to_os, user_text
 from gitdocs.render.styled import Line, line_texts, to_text
+from gitdocs.workspace.workspace import Workspace
 
 _QUIET_SECONDS = 0.4
 """Work that is over sooner shows no progress."""
@@ -29,7 +29,7 @@ class Console:
 
     @cached_property
     def ws(self) -> Workspace:
-        return Workspace(progress=self._progress if sys.stderr.isatty() else None, with_keys=self.as_json)
+        return Workspace(progress=self._progress if sys.stderr.isatty() else None, with_details=self.as_json)
 
     def close(self) -> None:
         self._end_progress()
@@ -44,10 +44,10 @@ class Console:
         except Exception as error:
             if "ws" not in self.__dict__:
                 raise
-            from gitdocs.api.healing import healed, recover
+            from gitdocs.workspace.recovery import recover, with_recovery
 
             recover(self.ws, error)
-            return healed(self.ws, work)
+            return with_recovery(self.ws, work)
 
     def _progress(self, doing: str, done: int, total: int) -> None:
         if time.monotonic() >= self._next_report and total > 2:
@@ -124,9 +124,6 @@ def tdocs_command(name: str, **settings: Any) -> Callable[[Callable[..., int | N
         return command
 
     return declare
-
-
-at_option = click.option("--at", metavar="REV", help="Look at a commit instead of the working tree.")
 
 
 def given_text(messages: tuple[str, ...], file: str | None) -> str | None:

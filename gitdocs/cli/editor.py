@@ -7,10 +7,10 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from gitdocs.api.workspace import Workspace
 from gitdocs.cli.console import read_text
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.text import from_os
+from gitdocs.workspace.workspace import Workspace
 
 
 @contextmanager

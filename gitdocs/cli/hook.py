@@ -6,12 +6,12 @@ from pathlib import Path
 
 import click
 
-from gitdocs.api import hooked
-from gitdocs.api.share import Shared
-from gitdocs.api.workspace import Workspace
+from gitdocs.features.notes.sharing import Shared
+from gitdocs.features.setup import hook_worker
 from gitdocs.model.text import to_os
 from gitdocs.render.sharing import waiting
 from gitdocs.render.styled import counted, to_text, visible
+from gitdocs.workspace.workspace import Workspace
 
 command = click.Group("hook", hidden=True)
 
@@ -24,21 +24,21 @@ def _work(folder: str) -> None:
         os.setsid()
     # Git waits for whoever holds its pipes, and the worker waits for git. The shell can close only those up to 9.
     os.closerange(3, 1024)
-    hooked.work(Path(to_os(folder)))
+    hook_worker.work(Path(to_os(folder)))
 
 
 @command.command("pre-push")
 @click.argument("remote")
 def _pre_push(remote: str) -> None:
     with Workspace() as ws:
-        _report(hooked.push_along(ws, remote))
+        _report(hook_worker.push_along(ws, remote))
 
 
 @command.command("post-push")
 @click.argument("tracking_ref")
 def _post_push(tracking_ref: str) -> None:
     with Workspace() as ws:
-        _report(hooked.push_after(ws, tracking_ref))
+        _report(hook_worker.push_after(ws, tracking_ref))
 
 
 def _report(shared: Shared | None) -> None:

@@ -6,25 +6,34 @@ from importlib import import_module
 
 import click
 
-from gitdocs import __version__
+from gitdocs import __version__, commands
+from gitdocs.cli.building import build
+from gitdocs.features.command import Group
 from gitdocs.git.process import NO_ROOM
 from gitdocs.model.errors import TdocsError, did_you_mean
 from gitdocs.model.text import from_os
 from gitdocs.render.styled import visible
 
-GROUPS = {
-    "Write and read notes": ("annotate", "show", "list", "search", "edit", "rm"),
-    "Keep them true": ("status", "check", "confirm", "resolve"),
-    "Share them": ("push", "pull", "export", "import"),
-    "Understand the code": ("entities", "diff", "log", "blame", "deps", "impact", "graph"),
-    "Follow your saves": ("watch", "serve"),
-    "Give evidence": ("cite", "cat", "context"),
-    "Keep what agents knew": ("capture", "inbox"),
-    "Serve editors and agents": ("lsp", "mcp"),
-    "Set up": ("init", "uninstall", "scan", "doctor", "completion"),
+_OWN = {
+    "inbox": Group.CAPTURE,
+    "watch": Group.LIVE,
+    "serve": Group.LIVE,
+    "lsp": Group.SERVERS,
+    "mcp": Group.SERVERS,
+    "completion": Group.SETUP,
 }
-"""Each name is a module of this package with a `command`; `import` is `import_`."""
 _HIDDEN = ("complete", "hook", "reference")
+"""These and `_OWN` are not in the registry. Each is a module of this package with a `command`."""
+
+
+def _names() -> list[str]:
+    return sorted([*_OWN, *(name for name in commands.names() if "_" not in name)])
+
+
+def groups() -> dict[str, list[str]]:
+    """Return the names of the commands under each heading of the help. This loads them all."""
+    group_of = {name: _OWN.get(name) or commands.load(name).group for name in _names()}
+    return {group.value: [name for name in group_of if group_of[name] is group] for group in Group}
 
 
 class _Commands(click.Group):
@@ -38,13 +47,13 @@ class _Commands(click.Group):
         return super().parse_args(ctx, args)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for names in GROUPS.values() for name in names]
+        return _names()
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in (*self.list_commands(ctx), *_HIDDEN):
-            return None
-        command: click.Command = import_module(f"gitdocs.cli.{cmd_name}" + "_" * (cmd_name == "import")).command
-        return command
+        if cmd_name in _OWN or cmd_name in _HIDDEN:
+            command: click.Command = import_module(f"gitdocs.cli.{cmd_name}").command
+            return command
+        return build(cmd_name) if cmd_name in _names() else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -58,12 +67,10 @@ class _Commands(click.Group):
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.list_commands(ctx)))
-        for title, names in GROUPS.items():
-            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
+        for title, names in groups().items():
+            found = {name: command for name in names if (command := self.get_command(ctx, name))}
             with formatter.section(title):
-                formatter.write_dl(
-                    [(name.ljust(width), each.get_short_help_str(200)) for name, each in commands.items()]
-                )
+                formatter.write_dl([(name.ljust(width), each.get_short_help_str(200)) for name, each in found.items()])
 
 
 @click.group(

@@ -3,13 +3,13 @@
 import inspect
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 import click
 
 from gitdocs import __version__
-from gitdocs.cli.main import GROUPS, cli
+from gitdocs.cli.main import cli, groups
 
 _CONVENTIONS = (
     "Every command takes `--json`, and then prints one JSON object and nothing else. Paths are relative to the "
@@ -30,7 +30,7 @@ def command(form: str) -> None:
     click.echo(man_page() if form == "man" else markdown(), nl=False)
 
 
-def commands(names: tuple[str, ...], parent: click.Context | None = None) -> Iterator[click.Context]:
+def commands(names: Iterable[str], parent: click.Context | None = None) -> Iterator[click.Context]:
     """The named commands, each followed by its subcommands."""
     parent = parent or click.Context(cli, info_name="git tdocs")
     assert isinstance(parent.command, click.Group)
@@ -45,7 +45,7 @@ def commands(names: tuple[str, ...], parent: click.Context | None = None) -> Ite
 def _blocks() -> Iterator[Block]:
     yield from _help(cli)
     yield from (Block("text", text) for text in _CONVENTIONS)
-    for title, names in GROUPS.items():
+    for title, names in groups().items():
         yield Block("group", title)
         for ctx in commands(names):
             yield Block("command", ctx.command_path.removeprefix("git tdocs "))

@@ -14,9 +14,9 @@ from gitdocs.model.errors import TdocsError
 from gitdocs.render.styled import to_text
 
 if TYPE_CHECKING:
-    from gitdocs.api.live import Event
+    from gitdocs.features.live.events import Event
     from gitdocs.watch.feed import Feed
-    from gitdocs.watch.resident import Resident
+    from gitdocs.watch.shared_workspace import SharedWorkspace
 
 _ENTER_SCREEN, _LEAVE_SCREEN = "\x1b[?1049h\x1b[?25l\x1b[?7l", "\x1b[?7h\x1b[?25h\x1b[?1049l"
 
@@ -57,10 +57,10 @@ def command(console: Console, debounce: int) -> None:
 
 
 @contextmanager
-def until_stopped(console: Console, debounce: int) -> Iterator[tuple["Resident", "Feed"]]:
+def until_stopped(console: Console, debounce: int) -> Iterator[tuple["SharedWorkspace", "Feed"]]:
     """Watch until a signal, or until the reader of the output has gone. Both are a normal end."""
     from gitdocs.watch.feed import Feed
-    from gitdocs.watch.resident import Resident
+    from gitdocs.watch.shared_workspace import SharedWorkspace
 
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
@@ -68,29 +68,29 @@ def until_stopped(console: Console, debounce: int) -> Iterator[tuple["Resident",
     console.ws.require_worktree("watching")
     with (
         suppress(KeyboardInterrupt),
-        closing(Resident(quiet_ms=debounce)) as resident,
-        closing(Feed(resident, console.ws.index.progress)) as feed,
+        closing(SharedWorkspace(quiet_ms=debounce)) as shared,
+        closing(Feed(shared, console.ws.index.progress.listener)) as feed,
     ):
         gc.freeze()  # so that later collections need not go through all that was loaded
         console.print([])  # ends the line of progress
         try:
-            yield resident, feed
+            yield shared, feed
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _events(feed: "Feed") -> "Generator[Event | None, None, None]":
     """None says that the terminal's size has changed."""
-    from gitdocs.api.live import Failed
-    from gitdocs.watch.mailbox import Mailbox
+    from gitdocs.features.live.events import Failed
+    from gitdocs.watch.subscriber_queue import SubscriberQueue
 
     resized: SimpleQueue[bool] = SimpleQueue()
     signal.signal(signal.SIGWINCH, lambda *_: resized.put(True))
-    with closing(Mailbox(feed, lambda: resized.put(False) if resized.empty() else None)) as mailbox:
+    with closing(SubscriberQueue(feed, lambda: resized.put(False) if resized.empty() else None)) as queue:
         while True:
-            if mailbox.is_behind:
-                mailbox.catch_up()
-            for event in mailbox.take():
+            if queue.is_behind:
+                queue.catch_up()
+            for event in queue.take():
                 if isinstance(event, Failed) and event.fatal:
                     raise TdocsError(event.message)
                 yield event
@@ -99,7 +99,7 @@ def _events(feed: "Feed") -> "Generator[Event | None, None, None]":
 
 
 def _show(events: "Iterator[Event | None]", colour: bool, whole_screen: bool) -> None:
-    from gitdocs.api.live import Completed, Failed, Opening, Started
+    from gitdocs.features.live.events import Completed, Failed, Opening, Started
     from gitdocs.render.live import Board
 
     files: list[str] | None = None

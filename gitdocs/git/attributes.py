@@ -53,8 +53,15 @@ def untracked_attribute_files(repo: Repo) -> list[str]:
     return [] if repo.bare else git.fields("ls-files", "-z", "--others", "--exclude-standard", "--", pattern)
 
 
-def checksum(repo: Repo, tracked: Mapping[str, str], untracked: Iterable[str]) -> int:
-    """A number that changes with every file that can give a path its language or origin.
+class Checksums(NamedTuple):
+    conversion: int
+    """Changes with whatever decides how git converts a file when it stores it."""
+    language: int
+    """Changes with whatever can give a path its language, or mark it as generated or vendored."""
+
+
+def checksums(repo: Repo, tracked: Mapping[str, str], untracked: Iterable[str]) -> Checksums:
+    """Sum up every attribute file that git reads.
 
     `tracked` has the blob of each `.gitattributes` in the index, which git reads where the file is missing on disk.
     """
@@ -70,4 +77,5 @@ def checksum(repo: Repo, tracked: Mapping[str, str], untracked: Iterable[str]) -
             if path in tracked:
                 texts.append(b"%s\0%s\0" % (encode(path), repo.objects.read(tracked[path])))
     everything = b"".join(texts)
-    return crc32(everything) if b"linguist-" in everything else 0
+    conversion = crc32(everything + encode(repo.setting("core.autocrlf")))
+    return Checksums(conversion, crc32(everything) if b"linguist-" in everything else 0)

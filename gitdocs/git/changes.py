@@ -39,8 +39,8 @@ def blobs_of(found: Iterable[FileChange]) -> Iterator[str]:
     return (blob for change in found for blob in (change.old_blob, change.new_blob) if blob)
 
 
-def changes(repo: Repo, old: Snapshot, new: Snapshot) -> list[FileChange]:
-    """Path by path, without renames."""
+def changes_between(repo: Repo, old: Snapshot, new: Snapshot) -> list[FileChange]:
+    """Return the files that differ between two snapshots, path by path and without renames."""
     found = {change.new_path: change for change in tree_changes(repo.shared, old.commit, new.commit)}
     for path in old.overlay.keys() | new.overlay.keys():
         found[path] = FileChange(path, repo.blob(old, path), path, repo.blob(new, path))

@@ -33,6 +33,7 @@ class Repo:
             "--show-object-format",
             "--git-dir",
             "--git-common-dir",
+            "--glob=refs/replace/*",
             "--show-toplevel",
         )
         # Without a working tree the last question fails, after the others have been answered.
@@ -40,7 +41,10 @@ class Repo:
         answers = os.fsdecode(done.out).split("\n")
         if len(answers) < 5:
             raise _refusal(done.error)
-        is_bare, algorithm, self.git_dir, self.common_dir, top = answers[:5]
+        is_bare, algorithm, self.git_dir, self.common_dir, *rest = answers[:-1]
+        top = rest.pop() if not done.status else ""
+        self.replacements = rest
+        """The objects that `git replace` has put in place of others, which changes the history that git shows."""
         if not top and is_bare == "false":
             raise TdocsError("the current directory is inside git's own folder", "run this in the working tree")
         self.bare = not top
@@ -121,13 +125,8 @@ class Repo:
 
     def reload_settings(self) -> None:
         self.__dict__.pop("_settings", None)
-        self.__dict__.pop("replacements", None)
+        self.replacements = self.git.text("rev-parse", "--glob=refs/replace/*").split()
         self.forget_hidden()
-
-    @cached_property
-    def replacements(self) -> list[str]:
-        """What `git replace` has put in place of other objects, which changes the history that git shows."""
-        return self.git.text("for-each-ref", "--format=%(refname:lstrip=2)=%(objectname)", "refs/replace/").split()
 
     @cached_property
     def hidden(self) -> frozenset[str]:
@@ -193,6 +192,14 @@ class Repo:
         names = ["HEAD", *self.git.text("for-each-ref", "--format=%(refname:short)").splitlines()]
         name = revision.replace("^", "~").partition("~")[0]
         raise TdocsError(f"unknown revision '{revision}'", hint if name in names else did_you_mean(name, names, hint))
+
+    def is_revision(self, text: str) -> bool:
+        return not self.git.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", text).status
+
+    def has_commit_of(self, snapshot: Snapshot) -> bool:
+        """Whether a snapshot that was stored earlier still has its commit. Its uncommitted files may be gone."""
+        self.objects.never_fetch(snapshot.overlay.values())
+        return snapshot.commit is None or self.objects.id_of(snapshot.commit) is not None
 
     def head(self) -> str | None:
         return self.objects.id_of("HEAD")

@@ -18,7 +18,10 @@ def setting_files(repo: Repo) -> list[str]:
             *(os.path.join(repo.root, os.path.expanduser(to_os(name))) for name in named if name),
             *repo.config_files(),
             *map(user_file, ("ignore", "attributes")),
-            *(os.path.join(repo.common_dir, name) for name in ("info/exclude", "info/attributes", "shallow")),
+            *(
+                os.path.join(repo.common_dir, name)
+                for name in ("info/exclude", "info/attributes", "shallow", "refs/replace")
+            ),
             os.path.join(repo.git_dir, "config.worktree"),
         }
     )

@@ -12,7 +12,7 @@ from gitdocs.graph.patch import Patch
 from gitdocs.graph.sources import Packed
 from gitdocs.graph.store import Graph
 from gitdocs.graph.world import Source
-from gitdocs.index.store import Index
+from gitdocs.index.index import Index
 from gitdocs.model.snapshot import FileChange
 
 Bare = tuple[Node, Node, int]

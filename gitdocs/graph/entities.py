@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from gitdocs.graph.edges import GUESSES, Edge, Node
 from gitdocs.graph.store import Graph
 from gitdocs.graph.world import guess_key, guessable
-from gitdocs.index.store import Index
+from gitdocs.index.index import Index
 from gitdocs.model.outline import Entity
 from gitdocs.model.references import EXTENDS, IMPLEMENTS, label_of, labelled
 from gitdocs.model.version import Version
@@ -27,7 +27,7 @@ class Entities:
         """Many files at once are quicker than one by one."""
         if wanted := {path for path in paths if path not in self._versions}:
             files = [(path, row.blob) for path, row in self.graph.rows(wanted).items()]
-            self._versions.update((version.path, version) for version in self.index.versions(files))
+            self._versions.update((version.path, version) for version in self.index.outlines.versions(files))
 
     def has(self, path: str) -> bool:
         self.load([path])

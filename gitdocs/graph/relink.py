@@ -11,7 +11,7 @@ from gitdocs.graph.link import Known, Linker, already_linked
 from gitdocs.graph.patch import Patch
 from gitdocs.graph.sources import Encoded, Packed
 from gitdocs.graph.store import Graph, Linked, Row
-from gitdocs.index.store import Index
+from gitdocs.index.index import Index
 from gitdocs.syntax.pool import cores
 
 Wanted = Mapping[str, tuple[str, str] | None]
@@ -63,7 +63,7 @@ def _relink(index: Index, graph: Graph, wanted: Wanted, first: bool) -> list[str
         with closing(_link(index, graph, patch, {path: linked[path] for path in paths}, known, first)) as results:
             for result in results:
                 graph.put_links(result)
-                index.progress("Linking", done := done + 1, len(linked))
+                index.progress.report("Linking", done := done + 1, len(linked))
     graph.count_offers(patch.offers)
     return list(linked)
 
@@ -74,7 +74,7 @@ def _rounds(paths: Collection[str]) -> Iterator[list[str]]:
 
 
 def _known(index: Index, graph: Graph, before: dict[str, Row], now: dict[str, Row]) -> dict[str, Known]:
-    usable = {path: row.blob for path, row in before.items() if index.is_readable(row.blob)}
+    usable = {path: row.blob for path, row in before.items() if index.blobs.is_readable(row.blob)}
     return {
         path: already_linked(packed.unpack_sites(), graph.links(path))
         for path, packed in sources.read(index, usable).items()

@@ -8,7 +8,7 @@ from functools import cache
 from msgspec import Raw, Struct, msgpack
 
 from gitdocs.graph.world import Source
-from gitdocs.index.store import Index
+from gitdocs.index.index import Index
 from gitdocs.model.references import VARIABLE, References, Site, Symbol, Symbols
 from gitdocs.syntax import registry
 from gitdocs.syntax.references.extract import has_rules, linking
@@ -67,7 +67,7 @@ def _configures(path: str) -> str | None:
 def languages(index: Index, paths: Collection[str]) -> dict[str, str]:
     """Of those paths that take part."""
     found = {path: language for path in paths if (language := _configures(path))}
-    for path, language in index.languages(index.indexed(paths)).items():
+    for path, language in index.scope.languages(index.scope.indexed(paths)).items():
         if language and has_rules(language):
             found.setdefault(path, language)
     return found
@@ -75,16 +75,16 @@ def languages(index: Index, paths: Collection[str]) -> dict[str, str]:
 
 def parse(index: Index, blobs: Mapping[str, str]) -> None:
     """Do the slow part of reading them."""
-    index.parse_all([file for file in blobs.items() if not _configures(file[0])])
+    index.outlines.parse_all([file for file in blobs.items() if not _configures(file[0])])
 
 
 def read(index: Index, blobs: Mapping[str, str]) -> dict[str, Packed]:
     """By path. A file that could not be parsed is there, and empty."""
     code = [path for path in blobs if not _configures(path)]
-    found = dict(zip(code, index.references((path, blobs[path]) for path in code), strict=True))
+    found = dict(zip(code, index.outlines.references((path, blobs[path]) for path in code), strict=True))
     for path, blob in blobs.items():
         if (language := _configures(path)) and (read_manifest := linking(language).read_manifest):
-            settings = read_manifest(index.read(blob).decode("utf-8-sig", "replace"))
+            settings = read_manifest(index.blobs.read(blob).decode("utf-8-sig", "replace"))
             symbols: Symbols = {key: (Symbol(VARIABLE, "", (tuple(values),)),) for key, values in settings.items()}
             found[path] = msgpack.encode(References(symbols))
     empty = msgpack.encode(References())

@@ -5,21 +5,10 @@ from collections.abc import Collection, Mapping
 
 from msgspec import Raw, Struct, msgpack
 
+from gitdocs.cache.database import Database
 from gitdocs.graph.edges import GUESSES, Edge, Link, Links, Node, edges_of
 from gitdocs.graph.world import Source, subject
 from gitdocs.model.references import Symbols
-from gitdocs.sql import Database
-
-SCHEMA = """
-CREATE TABLE IF NOT EXISTS graphs (id INTEGER PRIMARY KEY, name TEXT UNIQUE, state BLOB);
-CREATE TABLE IF NOT EXISTS graph_files (
-    id INTEGER PRIMARY KEY, graph INTEGER, path TEXT, blob TEXT, language TEXT, shape BLOB,
-    lines BLOB, links BLOB, asked BLOB, symbols BLOB, UNIQUE (graph, path));
-CREATE TABLE IF NOT EXISTS graph_readers (
-    graph INTEGER, subject INTEGER, file INTEGER, PRIMARY KEY (graph, subject, file)) WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS graph_offers (
-    graph INTEGER, key TEXT, value TEXT, count INTEGER, PRIMARY KEY (graph, key, value)) WITHOUT ROWID
-"""
 
 _decode_symbols = msgpack.Decoder(Symbols).decode
 _decode_paths = msgpack.Decoder(dict[str, Raw]).decode

@@ -3,7 +3,7 @@
 import os
 
 from gitdocs.graph.store import Graph
-from gitdocs.index.store import Index
+from gitdocs.index.index import Index
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.syntax import registry
 from gitdocs.syntax.references.extract import has_rules
@@ -30,16 +30,16 @@ def unread_files(index: Index, graph: Graph, snapshot: Snapshot) -> dict[str, st
     ]
     found = {}
     if absent:
-        in_scope, attributes = set(index.in_scope(absent)), index.attributes(absent)
-        for path, language in index.languages(absent).items():
+        in_scope, attributes = set(index.scope.included(absent)), index.scope.attributes(absent)
+        for path, language in index.scope.languages(absent).items():
             if path not in in_scope:
                 found[path] = "it is excluded"
             elif foreign := attributes[path].foreign:
                 found[path] = f"it is {foreign}"
             else:
                 found[path] = "it is outside the sparse checkout" if language and has_rules(language) else _NO_EDGES
-    skipped = set(index.skipped_blobs())
-    versions = index.versions((path, row.blob) for path, row in rows.items() if row.blob in skipped)
+    skipped = set(index.outlines.skipped_blobs())
+    versions = index.outlines.versions((path, row.blob) for path, row in rows.items() if row.blob in skipped)
     return found | {
         it.path: it.outline.skipped for it in versions if it.outline.skipped and it.outline.language in code
     }

@@ -1,25 +1,22 @@
 """Keeping a graph current. Each worktree has one for its files, and one more serves whichever commit is asked for."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from msgspec import Struct, msgpack
 
-from gitdocs.graph.store import SCHEMA, Graph
-from gitdocs.index.store import Index
+from gitdocs.cache.database import Database
+from gitdocs.git.changes import changes_between
+from gitdocs.graph.store import Graph
+from gitdocs.index.index import Index
 from gitdocs.model.snapshot import Snapshot
-from gitdocs.sql import Database
-from gitdocs.syntax import registry
 
 _COMMITS = "commits"
 
 
 class _State(Struct, frozen=True):
     snapshot: Snapshot
-    scope: list[str]
-    """What decides, outside the snapshot, which files take part."""
-    extractors: dict[str, str]
+    cache_key: str
 
 
 def update(index: Index, snapshot: Snapshot) -> list[str]:
@@ -32,12 +29,12 @@ def current(index: Index, snapshot: Snapshot) -> Iterator[Graph]:
     """The graph of `snapshot`, which no other process can change under the reader."""
     name = _name(index, snapshot)
     _catch_up(index, name, snapshot)
-    if os.path.exists(index.db.path) and not index.db.is_replaced():
-        with index.reading() as db:
+    if not index.cache.in_memory and not index.cache.is_replaced():
+        with index.cache.reading() as db:
             if graph := _graph_of(index, name, snapshot, db):
                 yield graph
                 return
-    with index.transaction():
+    with index.cache.transaction():
         # Another process moved it on to a different snapshot in between, or the cache is not on disk.
         _catch_up(index, name, snapshot)
         graph = _graph_of(index, name, snapshot)
@@ -47,15 +44,14 @@ def current(index: Index, snapshot: Snapshot) -> Iterator[Graph]:
 
 def drop_departed(index: Index) -> None:
     """Delete the graphs of worktrees that are no more."""
-    graphs = dict(index.db.tables(SCHEMA).execute("SELECT name, id FROM graphs WHERE name != ?", (_COMMITS,)))
+    graphs = dict(index.cache.execute("SELECT name, id FROM graphs WHERE name != ?", (_COMMITS,)))
     for name in graphs.keys() - {f"worktree {it}" for it in index.repo.worktrees()} if len(graphs) > 1 else ():
-        with index.transaction():
-            Graph(index.db, graphs[name]).clear()
-            index.db.execute("DELETE FROM graphs WHERE name = ?", (name,))
+        with index.cache.transaction():
+            Graph(index.cache, graphs[name]).clear()
+            index.cache.execute("DELETE FROM graphs WHERE name = ?", (name,))
 
 
 def _name(index: Index, snapshot: Snapshot) -> str:
-    index.db.tables(SCHEMA)
     own = f"worktree {index.repo.worktree}"
     return own if snapshot.live or _graph_of(index, own, snapshot) else _COMMITS
 
@@ -65,18 +61,13 @@ def _stored(db: Database, name: str) -> tuple[int, _State] | None:
     return (row[0], msgpack.decode(row[1], type=_State)) if row else None
 
 
-def _same_extractors(state: _State) -> bool:
-    known = registry.specs()
-    return all(name in known and registry.extractor_version(name) == it for name, it in state.extractors.items())
-
-
 def _graph_of(index: Index, name: str, snapshot: Snapshot, db: Database | None = None) -> Graph | None:
     """The stored graph, if it is current."""
-    db = db or index.db
+    db = db or index.cache
     if stored := _stored(db, name):
         number, state = stored
         same_files = (state.snapshot.commit, state.snapshot.overlay) == (snapshot.commit, snapshot.overlay)
-        if same_files and state.scope == index.scope() and _same_extractors(state):
+        if same_files and state.cache_key == index.cache_key():
             return Graph(db, number)
     return None
 
@@ -87,22 +78,21 @@ def _catch_up(index: Index, name: str, snapshot: Snapshot) -> list[str]:
         from gitdocs.graph.relink import relink
 
         # Parsing is the slow part, and is done before the cache is locked.
-        stored = _stored(index.db, name)
-        usable = stored if stored and _same_extractors(stored[1]) else None
+        stored = _stored(index.cache, name)
+        usable = stored if stored and stored[1].cache_key == index.cache_key() else None
         blobs = _candidates(index, usable, snapshot)
         languages = sources.languages(index, [path for path, blob in blobs.items() if blob])
         wanted = {path: (blob, languages[path]) if blob and path in languages else None for path, blob in blobs.items()}
-        rows = Graph(index.db, usable[0]).rows(wanted) if usable else {}
+        rows = Graph(index.cache, usable[0]).rows(wanted) if usable else {}
         before = {path: (row.blob, row.language) for path, row in rows.items()}
         wanted = {path: file for path, file in wanted.items() if file != before.get(path)}
         sources.parse(index, {path: file[0] for path, file in wanted.items() if file})
-        with index.transaction():
-            if _stored(index.db, name) != stored:
+        with index.cache.transaction():
+            if _stored(index.cache, name) != stored:
                 continue
-            extractors = {language: registry.extractor_version(language) for language in set(languages.values())}
-            state = _State(snapshot, index.scope(), (usable[1].extractors if usable else {}) | extractors)
+            state = _State(snapshot, index.cache_key())
             query = "INSERT INTO graphs VALUES (NULL, ?1, ?2) ON CONFLICT (name) DO UPDATE SET state = ?2 RETURNING id"
-            graph = Graph(index.db, index.db.execute(query, (name, msgpack.encode(state))).fetchall()[0][0])
+            graph = Graph(index.cache, index.cache.execute(query, (name, msgpack.encode(state))).fetchall()[0][0])
             if not usable:
                 graph.clear()
             return relink(index, graph, wanted, first=not usable)
@@ -114,6 +104,6 @@ def _candidates(index: Index, stored: tuple[int, _State] | None, snapshot: Snaps
     if not stored:
         return dict(index.repo.files(snapshot))
     number, state = stored
-    if state.scope == index.scope() and index.is_intact(state.snapshot):
-        return {change.new_path: change.new_blob for change in index.changes(state.snapshot, snapshot)}
-    return {**dict.fromkeys(Graph(index.db, number).rows()), **index.repo.files(snapshot)}
+    if index.repo.has_commit_of(state.snapshot):
+        return {change.new_path: change.new_blob for change in changes_between(index.repo, state.snapshot, snapshot)}
+    return {**dict.fromkeys(Graph(index.cache, number).rows()), **index.repo.files(snapshot)}

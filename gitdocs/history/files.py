@@ -4,20 +4,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
+from gitdocs.cache.answers import Answers
 from gitdocs.git import commits
 from gitdocs.git.commits import Commit
 from gitdocs.history import journal
 from gitdocs.history.log import Past
 from gitdocs.history.step import Step
-from gitdocs.index.store import Index
+from gitdocs.index.index import Index
 from gitdocs.model.snapshot import FileChange, Snapshot
 from gitdocs.model.text import timestamp
 from gitdocs.model.version import Spot
 
-_SCHEMA = "CREATE TABLE IF NOT EXISTS milestones (path TEXT PRIMARY KEY, setup TEXT, tip TEXT, events BLOB)"
 _LATEST_EDITS = 2
 
 
@@ -59,7 +58,12 @@ def uncommitted_events(index: Index, snapshot: Snapshot, path: str) -> tuple[lis
     before = next(iter(uncommitted_step(index, snapshot).backward(Spot(path, blob)).spots), None)
     events, last = [], Spot(path, blob)
     scanned = index.state.get(f"scanned {index.repo.worktree}", Snapshot)
-    if scanned and scanned.commit == snapshot.commit and index.is_intact(scanned) and scanned.overlay.get(path) != blob:
+    if (
+        scanned
+        and scanned.commit == snapshot.commit
+        and index.repo.has_commit_of(scanned)
+        and scanned.overlay.get(path) != blob
+    ):
         # It has changed again since the last scan.
         earlier = next(iter(Step(index, scanned, snapshot).backward(last).spots), None)
         if earlier and earlier.path in scanned.overlay:
@@ -87,21 +91,19 @@ def _before_its_commit(index: Index, first: FileEvent) -> list[FileEvent]:
 
 
 def _committed_events(index: Index, commit: str, spot: Spot) -> list[FileEvent]:
-    """It takes a walk through the whole history, so it is remembered until a commit touches the file."""
-    db, setup = index.db.tables(_SCHEMA), index.setup()
-    row = db.execute("SELECT tip, events FROM milestones WHERE path = ? AND setup = ?", (spot.path, setup)).fetchone()
-    if row and (row[0] == commit or _leaves_alone(index, row[0], commit, spot.path)):
-        events = msgspec.msgpack.decode(row[1], type=list[FileEvent])
-    else:
+    """Return a committed file's milestones. They take a walk through history, and are kept until the file changes."""
+    answers = Answers(index.cache, "milestones", index.cache_key(), tuple[str, list[FileEvent]])
+    tip, events = answers.get(spot.path) or (None, [])
+    if tip == commit:
+        return events
+    if not (tip and _leaves_alone(index, tip, commit, spot.path)):
         with closing(Past(index, commit)) as past:
             every = [
                 FileEvent(_change(e.before, e.after), timestamp(e.commit.time), e.commit) for e in past.events(spot)
             ]
         ends = (*every[:_LATEST_EDITS], *every[-1:])
         events = [e for e in every if e in ends or e.change.old_path != e.change.new_path or not e.change.old_blob]
-    if not row or row[0] != commit:
-        row = (spot.path, setup, commit, msgspec.msgpack.encode(events))
-        db.execute("INSERT OR REPLACE INTO milestones VALUES (?, ?, ?, ?)", row)
+    answers.put((commit, events), spot.path)
     return events
 
 

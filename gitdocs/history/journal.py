@@ -4,17 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from gitdocs.git.changes import blobs_of
-from gitdocs.index.store import Index
+from gitdocs.index.index import Index
 from gitdocs.model.snapshot import FileChange, Snapshot
 from gitdocs.model.text import timestamp
-from gitdocs.sql import Database
 
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS journal (
-    worktree TEXT, base TEXT, time TEXT, old_path TEXT, old_blob TEXT, path TEXT, blob TEXT, sha256 TEXT);
-CREATE INDEX IF NOT EXISTS journal_by_path ON journal (path);
-CREATE INDEX IF NOT EXISTS journal_moves ON journal (worktree) WHERE old_path != path
-"""
 _EDITS_KEPT = 50
 """How many edits of one path are remembered. Its creation and its moves always are."""
 
@@ -28,14 +21,10 @@ class Observation(NamedTuple):
     """The commit that was checked out."""
 
 
-def _state(index: Index) -> Database:
-    return index.state.tables(_SCHEMA)
-
-
 def record(index: Index, snapshot: Snapshot, files: Iterable[FileChange]) -> None:
-    state, now = _state(index), timestamp()
+    state, now = index.state, timestamp()
     for change in files:
-        digest = index.content_hash(change.new_blob) if change.new_blob else None
+        digest = index.blobs.content_hash(change.new_blob) if change.new_blob else None
         row = (
             index.repo.worktree,
             snapshot.commit,
@@ -56,7 +45,7 @@ def record(index: Index, snapshot: Snapshot, files: Iterable[FileChange]) -> Non
 
 def _select(index: Index, condition: str, *values: object) -> list[Observation]:
     columns = "rowid, time, old_path, old_blob, path, blob, sha256, base"
-    rows = _state(index).execute(f"SELECT {columns} FROM journal WHERE {condition} ORDER BY rowid", values)
+    rows = index.state.execute(f"SELECT {columns} FROM journal WHERE {condition} ORDER BY rowid", values)
     found = [Observation(row[0], row[1], FileChange(*row[2:6]), *row[6:]) for row in rows]
     index.repo.objects.never_fetch(blobs_of(seen.change for seen in found))
     return found

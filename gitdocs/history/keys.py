@@ -14,20 +14,13 @@ import msgspec
 from gitdocs.git import commits
 from gitdocs.history import journal
 from gitdocs.history.step import Step
-from gitdocs.index.store import Index
+from gitdocs.index.index import Index
 from gitdocs.match.entities import match
 from gitdocs.match.items import group_of
 from gitdocs.model.outline import Entity
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot, Version
 
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS keyed_versions (path TEXT, blob TEXT, keys BLOB, UNIQUE (path, blob));
-CREATE TABLE IF NOT EXISTS keyed_names (
-    key TEXT, path TEXT, name TEXT, signature INTEGER, whole INTEGER, UNIQUE (key, path, name));
-CREATE INDEX IF NOT EXISTS names_by_path ON keyed_names (path);
-CREATE INDEX IF NOT EXISTS names_by_content ON keyed_names (whole)
-"""
 _VERSIONS_KEPT = 40
 """For each path. Older versions find their keys by name."""
 _FOLLOWED_SINGLY = 30
@@ -47,7 +40,7 @@ class Keys:
         """What `earlier` read of the uncommitted files is not read again."""
         self._index = index
         self.live = live
-        self._state = index.state.tables(_SCHEMA)
+        self._state = index.state
         self._known: dict[tuple[str, str], dict[Entity, str]] = {}
         if earlier and earlier.live == self._state.get(f"keyed {index.repo.worktree}", Snapshot):
             self._known = {
@@ -78,7 +71,7 @@ class Keys:
         return [self._recalled(version) or {} for version in versions]
 
     def find(self, key: str, snapshot: Snapshot) -> Spot | None:
-        versions = [v for path in self._paths_of([key]) if (v := self._index.version_in(snapshot, path))]
+        versions = [v for path in self._paths_of([key]) if (v := self._index.outlines.version_in(snapshot, path))]
         for version, keys in zip(versions, self.of(snapshot, versions), strict=True):
             for entity, own in keys.items():
                 if own == key:
@@ -110,7 +103,7 @@ class Keys:
 
     def _hand_on(self, previous: Snapshot) -> None:
         index, repo = self._index, self._index.repo
-        if not index.is_intact(previous):
+        if not index.repo.has_commit_of(previous):
             # The commit was rewritten and pruned, so the versions last keyed stand in for it.
             rows = self._state.execute("SELECT path, blob FROM keyed_versions ORDER BY rowid")
             previous = Snapshot(self.live.commit, dict(rows))
@@ -121,8 +114,10 @@ class Keys:
         query = "SELECT DISTINCT path FROM keyed_names WHERE path IN ?*"
         keyed = {path for (path,) in self._state.among(query, [change.old_path for change in step.changes])}
         changes = [change for change in step.changes if change.old_path in keyed]
-        olds = index.versions((c.old_path, c.old_blob) for c in changes if c.old_blob and index.is_readable(c.old_blob))
-        olds = [index.as_saved(previous, version) for version in olds]
+        olds = index.outlines.versions(
+            (c.old_path, c.old_blob) for c in changes if c.old_blob and index.blobs.is_readable(c.old_blob)
+        )
+        olds = [index.outlines.as_saved(previous, version) for version in olds]
         self._assign(previous, [version for version in olds if self._recalled(version) is None], {})
 
         carried: Carried = {}
@@ -134,21 +129,23 @@ class Keys:
                 carried[new.path, new.entity] = (self._known[old.path, old.blob][old.entity], stayed)
         carried |= self._renamed_intact(gone, step)
         paths = {path for path, _ in carried} | {change.new_path for change in changes} | gone.keys()
-        self._assign(self.live, [v for path in sorted(paths) if (v := index.version_in(self.live, path))], carried)
+        self._assign(
+            self.live, [v for path in sorted(paths) if (v := index.outlines.version_in(self.live, path))], carried
+        )
 
     def _renamed_intact(self, gone: dict[str, str], step: Step) -> Carried:
         """The keys of entities that left versions whose text is `gone`, for the entities that have their very code."""
         index, vanished = self._index, dict[int, list[str]]()
         for path, blob in gone.items():
-            now = index.version_in(self.live, path) if (stored := self._stored(path, blob)) else None
+            now = index.outlines.version_in(self.live, path) if (stored := self._stored(path, blob)) else None
             left = {key for name, _, key in stored if not now or name not in now.namesakes}
             query = "SELECT DISTINCT whole, key FROM keyed_names WHERE path = ? AND key IN ?*"
             for whole, key in self._state.among(query, list(left), path) if left else ():
                 vanished.setdefault(whole, []).append(key)
-        paths = index.indexed(change.new_path for change in step.changes) if vanished else []
+        paths = index.scope.indexed(change.new_path for change in step.changes) if vanished else []
         return {
             (version.path, entity): (keys[0], False)
-            for version in filter(None, (index.version_in(self.live, path) for path in paths))
+            for version in filter(None, (index.outlines.version_in(self.live, path) for path in paths))
             for earlier in [{name for name, _, _ in self._stored(version.path, gone.get(version.path))}]
             for entity in version.entities
             if entity.name not in earlier and len(keys := vanished.get(entity.whole, [])) == 1
@@ -157,7 +154,7 @@ class Keys:
     def _from_live(self, snapshot: Snapshot, versions: list[Version]) -> Carried:
         """An entity of another commit has the key of what it is in the working tree."""
         pairs = self._counterparts(Step(self._index, snapshot, self.live), versions, stepwise=False)
-        now = {new.path: self._index.version_of(new) for _, new in pairs}
+        now = {new.path: self._index.outlines.version_of(new) for _, new in pairs}
         keys = dict(zip(now, self.of(self.live, list(now.values())), strict=True))
         return {
             (old.path, old.entity): (key, old.path == new.path)
@@ -169,12 +166,12 @@ class Keys:
         if not olds:
             return []
         index = self._index
-        index.versions((old.path, blob) for old in olds if (blob := index.repo.blob(step.new, old.path)))
-        matching = match([(old, index.version_in(step.new, old.path)) for old in olds])
+        index.outlines.versions((old.path, blob) for old in olds if (blob := index.repo.blob(step.new, old.path)))
+        matching = match([(old, index.outlines.version_in(step.new, old.path)) for old in olds])
         pairs = {old.spot: new.spot for old, new in matching.forward.items() if old.entity.name == new.entity.name}
         missing = [item.spot for item in matching.old if item.spot not in pairs]
         if len(missing) > _FOLLOWED_SINGLY:
-            whole = match(step.versions([c for c in step.files if index.languages([c.new_path])[c.new_path]]))
+            whole = match(step.versions([c for c in step.files if index.scope.languages([c.new_path])[c.new_path]]))
             found = {old.spot: new.spot for old, new in whole.forward.items()}
             pairs |= {spot: found[spot] for spot in missing if spot in found}
         else:

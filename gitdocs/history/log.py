@@ -10,19 +10,14 @@ from msgspec.structs import replace
 
 from gitdocs.git import commits
 from gitdocs.git.commits import Commit
-from gitdocs.history import ranges
-from gitdocs.history.coast import Coast
 from gitdocs.history.diff import Side, describe, describe_file
 from gitdocs.history.step import Step, Steps
-from gitdocs.index.store import Index
+from gitdocs.index.index import Index
+from gitdocs.match import ranges, thresholds
 from gitdocs.match.hashes import lines_kept
+from gitdocs.match.unchanged import UnchangedText
 from gitdocs.model.snapshot import FileChange, Snapshot
 from gitdocs.model.version import Spot
-
-COPY_COMMITS = 30
-"""A copy that is made this few commits before its original is deleted counts as a move."""
-_COPIED = 0.8
-"""The share of its lines that a new file must have from another to be its copy."""
 
 
 class Event(NamedTuple):
@@ -127,20 +122,20 @@ class Past:
         self, revisions: _Revisions, start: int, spot: Spot, seen: set[tuple[str, str]]
     ) -> tuple[_Entry | None, Spot]:
         """The next commit that may have changed the spot, and the spot as that commit left it."""
-        coast = Coast(self._index, spot)
+        unchanged = UnchangedText(spot, self._index.blobs.read, self._index.outlines)
         entries: list[_Entry] = []
         blobs: list[str] = []
         entry = revisions.creator(spot.blob, start)
         while entry and (entry.commit.id, spot.path) not in seen and entry not in entries[-50:]:
             entries.append(entry)
-            blob = next((blob for blob in entry.parent_blobs if blob and coast.holds(blob)), None)
+            blob = next((blob for blob in entry.parent_blobs if blob and unchanged.is_in(blob)), None)
             if blob is None:
                 break
             blobs.append(blob)
             entry = revisions.creator(blob, entry.position + 1)
         if not entries:
             return None, spot
-        passed, spot = coast.land(blobs, then=list(filter(None, entries[-1].parent_blobs)))
+        passed, spot = unchanged.skip(blobs, then=list(filter(None, entries[-1].parent_blobs)))
         seen.update((entry.commit.id, spot.path) for entry in entries[: passed + 1])
         return (entries[passed] if passed < len(entries) else None), spot
 
@@ -167,14 +162,16 @@ class Past:
     def _original(self, commit: Commit, spot: Spot) -> list[tuple[str, Spot]]:
         """A file that was copied, and whose original lost the spot soon after, was moved in two steps."""
         index, parent = self._index, commit.parents[0]
-        name, text = spot.path.rpartition("/")[2], index.read(spot.blob)
+        name, text = spot.path.rpartition("/")[2], index.blobs.read(spot.blob)
         for path, blob in index.repo.files(Snapshot(parent)).items() if text.strip() else ():
-            if (blob != spot.blob and path.rpartition("/")[2] != name) or lines_kept(index.read(blob), text) < _COPIED:
+            if (blob != spot.blob and path.rpartition("/")[2] != name) or lines_kept(
+                index.blobs.read(blob), text
+            ) < thresholds.FILE_COPIED:
                 continue
             copied = Step(index, Snapshot(parent, {spot.path: blob}), Snapshot(parent, {spot.path: spot.blob}))
             for before in copied.backward(spot).spots[:1]:
                 original = replace(before, path=path)
-                soon = commits.descendants(index.repo, commit.id, self._tip)[:COPY_COMMITS] or [commit.id]
+                soon = commits.descendants(index.repo, commit.id, self._tip)[: thresholds.COPY_COMMITS] or [commit.id]
                 if not self._steps.between(commit.id, soon[-1]).forward(original).spots:
                     return [(parent, original)]
         return []
@@ -185,8 +182,8 @@ def words(index: Index, before: Spot | None, after: Spot) -> tuple[str, ...]:
     if before is None:
         return ("added",)
     if after.kind == "file":
-        return describe_file((before.path, index.read(before.blob)), (after.path, index.read(after.blob)))
-    old, new = index.version_of(before), index.version_of(after)
+        return describe_file((before.path, index.blobs.read(before.blob)), (after.path, index.blobs.read(after.blob)))
+    old, new = index.outlines.version_of(before), index.outlines.version_of(after)
     if before.entity and after.entity:
         return describe(Side(old, before.entity, before.kind), Side(new, after.entity, after.kind), nested=True)
     assert before.lines is not None

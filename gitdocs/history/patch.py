@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gitdocs.git.lines import Hunk, text_hunks
 from gitdocs.history.diff import Side, loose_lines
-from gitdocs.index.store import Index
+from gitdocs.index.index import Index
 from gitdocs.match.hashes import BOM
 from gitdocs.model.pieces import LineReader
 from gitdocs.model.text import is_binary
@@ -31,7 +31,7 @@ def own_patch(before: Side | None, after: Side | None) -> str:
 
 def spot_patch(index: Index, before: Spot | None, after: Spot | None) -> str:
     """Of all the lines of a spot, its children's too."""
-    texts = [index.read(spot.blob) if spot else b"" for spot in (before, after)]
+    texts = [index.blobs.read(spot.blob) if spot else b"" for spot in (before, after)]
     if any(map(is_binary, texts)):
         return ""
     old, new = (_lines(text, spot.span if spot else None) for spot, text in zip((before, after), texts, strict=True))

@@ -4,11 +4,10 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from gitdocs.git.changes import blobs_of, renames
-from gitdocs.history import ranges
-from gitdocs.index.store import Index
-from gitdocs.match import hashes, similarity
-from gitdocs.match.entities import STILL_ITSELF, FilePair, match
+from gitdocs.git.changes import blobs_of, changes_between, renames
+from gitdocs.index.index import Index
+from gitdocs.match import hashes, ranges, similarity, thresholds
+from gitdocs.match.entities import FilePair, match
 from gitdocs.match.files import Files, Renames, pair_files
 from gitdocs.match.items import Item, Matching
 from gitdocs.model.recent import Recent
@@ -18,8 +17,6 @@ from gitdocs.syntax.registry import family
 
 _SUSPECTS = 10
 """How many other files, on each side, are parsed in search of one entity."""
-_SHARED_WORDS = 0.4
-"""The share of its words that a file must have gained or lost to be one of them."""
 _BLANK = (b"", b"\n", b"\n\n", b"\r\n", b" ", b" \n", hashes.BOM)
 """Empty files as editors save them. Known by their ids, so that a move of thousands of files reads none."""
 
@@ -53,7 +50,7 @@ class Step:
 
     @cached_property
     def changes(self) -> list[FileChange]:
-        return self.index.changes(self.old, self.new)
+        return changes_between(self.index.repo, self.old, self.new)
 
     @cached_property
     def renames(self) -> Renames:
@@ -75,7 +72,7 @@ class Step:
         by_hash: dict[str, tuple[list[str], list[str]]] = {}
         for side, files in enumerate(rest) if all(rest) else ():
             for path, blob in files.items():
-                if (source := self.index.read(blob)).strip():
+                if (source := self.index.blobs.read(blob)).strip():
                     by_hash.setdefault(hashes.normalized_hash(source), ([], []))[side].append(path)
         return pairs | {olds[0]: news[0] for olds, news in by_hash.values() if len(olds) == len(news) == 1}
 
@@ -89,14 +86,18 @@ class Step:
 
     def versions(self, files: list[FileChange]) -> list[FilePair]:
         sides = [side for c in files for side in ((c.old_path, c.old_blob), (c.new_path, c.new_blob))]
-        loaded = iter(self.index.versions((path, blob) for path, blob in sides if blob))
+        loaded = iter(self.index.outlines.versions((path, blob) for path, blob in sides if blob))
         versions = [next(loaded) if blob else None for _, blob in sides]
         return [self._mended(old, new) for old, new in zip(versions[::2], versions[1::2], strict=True)]
 
     def _mended(self, old: Version | None, new: Version | None) -> FilePair:
         if old and new:
-            old = self.index.as_saved(self.old, old)
-            return (old, self.index.mended(new, old)) if new.outline.damaged else (self.index.mended(old, new), new)
+            old = self.index.outlines.as_saved(self.old, old)
+            return (
+                (old, self.index.outlines.mended(new, old))
+                if new.outline.damaged
+                else (self.index.outlines.mended(old, new), new)
+            )
         return old, new
 
     def forward(self, spot: Spot) -> Outcome:
@@ -109,10 +110,10 @@ class Step:
         files = self._counterparts(spot, back)
         if spot.kind == "file":
             return Outcome(tuple(Spot(*file) for file in files), sure=len(files) == 1)
-        here = self.index.version_of(spot)
+        here = self.index.outlines.version_of(spot)
         if len(files) > 1:  # Identical copies.
             return Outcome(tuple(Spot(path, blob, spot.entity, spot.lines, spot.outline) for path, blob in files))
-        there = self.index.mended(self.index.version(*files[0]), here) if files else None
+        there = self.index.outlines.mended(self.index.outlines.version(*files[0]), here) if files else None
         if spot.lines:
             return self._follow_lines(spot.lines, here, there, back)
         if there and there.outline.skipped:
@@ -144,8 +145,8 @@ class Step:
         """Where a file went intact, if quite another took its name in the same step."""
         if spot.kind != "file" or blob == spot.blob:
             return []
-        source = self.index.read(spot.blob)
-        if not source.strip() or hashes.lines_kept(source, self.index.read(blob)) >= 0.5:
+        source = self.index.blobs.read(spot.blob)
+        if not source.strip() or hashes.lines_kept(source, self.index.blobs.read(blob)) >= thresholds.FILE_KEPT:
             return []
         changes = [change.reversed() for change in self.changes] if back else self.changes
         return [(change.new_path, spot.blob) for change in changes if change.new_blob == spot.blob]
@@ -161,7 +162,7 @@ class Step:
 
     def _suspects(self, words: set[str], here: Version, back: bool) -> list[FileChange]:
         """The other changed files that could hold these words now, and those whose entities could compete."""
-        languages = self.index.languages([change.new_path for change in self.changes])
+        languages = self.index.scope.languages([change.new_path for change in self.changes])
         kin = family(here.outline.language)
         paths = {path for path, language in languages.items() if family(language or "") == kin} - {here.path}
         if not any(c.old_blob if back else c.new_blob for c in self.changes if c.new_path in paths):
@@ -175,7 +176,7 @@ class Step:
             present = [c for c in files if (c.old_blob, c.new_blob)[side]]
             shared = {change: len(words & self._changed_words(change)[side]) for change in present}
             best = sorted(shared, key=lambda change: -shared[change])[:_SUSPECTS]
-            found |= dict.fromkeys(change for change in best if shared[change] >= _SHARED_WORDS * len(words))
+            found |= dict.fromkeys(change for change in best if shared[change] >= thresholds.SHARED_WORDS * len(words))
             if not found:
                 break
         # In one order, so that neighbours with the same suspects share a matching.
@@ -183,7 +184,7 @@ class Step:
 
     def gaining(self, words: set[str], name: str, path: str) -> list[str]:
         """The files, in the language of `path`, whose new lines have `name` or most of `words`."""
-        languages = self.index.languages([path, *(change.new_path for change in self.changes)])
+        languages = self.index.scope.languages([path, *(change.new_path for change in self.changes)])
         kin = family(languages[path] or "")
         named = set(similarity.words(name.encode()))
         changes = [it for it in self.changes if it.new_blob and family(languages[it.new_path] or "") == kin]
@@ -192,7 +193,9 @@ class Step:
         for change in changes:
             gained = self._changed_words(change)[1]
             shared[change.new_path] = len(words & gained) / (len(words) or 1) + bool(named and named <= gained)
-        return sorted((path for path in shared if shared[path] > 0.5), key=lambda path: -shared[path])[:_SUSPECTS]
+        return sorted(
+            (path for path in shared if shared[path] > thresholds.RETURNED_WORDS), key=lambda path: -shared[path]
+        )[:_SUSPECTS]
 
     def _changed_words(self, change: FileChange) -> tuple[set[str], set[str]]:
         """The words of the lines that a file lost, and of those that it gained."""
@@ -200,7 +203,7 @@ class Step:
         if change not in self._words:
             known = self.index.changed_words.get(blobs)
             self._words[change] = known or self.index.changed_words.put(
-                blobs, similarity.changed_words(*(self.index.read(blob) if blob else b"" for blob in blobs))
+                blobs, similarity.changed_words(*(self.index.blobs.read(blob) if blob else b"" for blob in blobs))
             )
         return self._words[change]
 
@@ -210,7 +213,7 @@ class Step:
         around = here.around(*lines)
         homes = self._follow(here.spot(around), back).spots if around else ()
         if around and len(homes) == 1 and homes[0].blob != here.blob:
-            home = self.index.version_of(homes[0])
+            home = self.index.outlines.version_of(homes[0])
             carried = ranges.carry(here, lines, home, (around.first, around.last), homes[0].span)
         if there and not carried and not (around and not homes and around.kind != "section"):
             home, carried = there, ranges.carry(here, lines, there)
@@ -218,7 +221,9 @@ class Step:
             return Outcome((home.spot(lines=carried.lines),), sure=True)
 
         text = ranges.text_of(here, lines)
-        if similarity.telling_words(text) >= ranges.TELLING and not (there and ranges.has_twin(text, here, there)):
+        if similarity.telling_words(text) >= thresholds.TELLING_WORDS and not (
+            there and ranges.has_twin(text, here, there)
+        ):
             others = self.versions(self._suspects(set(similarity.words(text)), here, back))
             files = [(here, there), *((new, old) if back else (old, new) for old, new in others)]
             pasted = [new.spot(lines=found) for old, new in files if new for found in ranges.pasted(text, old, new)]
@@ -251,4 +256,4 @@ def _outcome(matching: Matching, spot: Spot, back: bool) -> Outcome:
     if other is None:
         return Outcome(tuple(new.spot for new in matching.tied.get(item, ())))
     likeness = item.likeness(other)
-    return Outcome((other.spot,), likeness, sure=item.key == other.key and likeness >= STILL_ITSELF)
+    return Outcome((other.spot,), likeness, sure=item.key == other.key and likeness >= thresholds.STILL_ITSELF)

@@ -11,7 +11,7 @@ from itertools import islice
 from gitdocs.git import commits
 from gitdocs.git.changes import changes_along
 from gitdocs.history.step import Step, Steps
-from gitdocs.index.store import Index
+from gitdocs.index.index import Index
 from gitdocs.model.snapshot import FileChange
 
 _NAMED_PATHS = 100

@@ -4,17 +4,12 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from gitdocs.cache.answers import Answers
 from gitdocs.git import blobs, commits
-from gitdocs.index.store import Index
+from gitdocs.index.index import Index
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
 
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS versions (blob TEXT, path TEXT, made TEXT, UNIQUE (blob, path, made));
-CREATE INDEX IF NOT EXISTS versions_by_path ON versions (path);
-CREATE TABLE IF NOT EXISTS digests (blob TEXT PRIMARY KEY, sha256 TEXT) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS digests_by_value ON digests (sha256)
-"""
 _ROWS_A_WRITE = 2000
 
 
@@ -30,8 +25,12 @@ class Versions:
     def __init__(self, index: Index, snapshot: Snapshot) -> None:
         self._index = index
         self._repo = index.repo
-        self._db = index.db.tables(_SCHEMA)
+        self._db = index.cache
         self.snapshot = snapshot
+        self._has_read_history = False
+        self._has_hashed_files = False
+        self._to_hash: list[str] | None = None
+        self._hashed = 0
 
     @cached_property
     def files(self) -> dict[str, str]:
@@ -52,11 +51,13 @@ class Versions:
 
     def current_digests(self, prefix: str) -> set[str]:
         """The blobs of today's files whose SHA-256 starts with `prefix`."""
-        _ = self._current_are_hashed
+        if not self._has_hashed_files:
+            self.digests(self._paths)
+            self._has_hashed_files = True
         return {blob for blob in self._with_digest(prefix) if blob in self._paths}
 
     def past_ids(self, prefix: str) -> set[str]:
-        _ = self._history_is_read
+        self._read_history()
         rows = self._db.execute("SELECT blob FROM versions WHERE blob >= ? AND blob < ?", (prefix, prefix + "g"))
         return {blob for (blob,) in rows}
 
@@ -64,10 +65,13 @@ class Versions:
         """Old versions are hashed newest first: all of them if `thoroughly`, and else until one fits."""
         if not thoroughly and (found := self._with_digest(prefix)):
             return found
-        while self._unhashed and (thoroughly or not self._with_digest(prefix)):
-            self._hash(self._unhashed[-_ROWS_A_WRITE:])
-            del self._unhashed[-_ROWS_A_WRITE:]
-            self._index.progress("Searching history", self._to_hash - len(self._unhashed), self._to_hash)
+        if self._to_hash is None:
+            self._to_hash = self._unhashed()
+        while self._hashed < len(self._to_hash) and (thoroughly or not self._with_digest(prefix)):
+            batch = self._to_hash[self._hashed : self._hashed + _ROWS_A_WRITE]
+            self._hash(batch)
+            self._hashed += len(batch)
+            self._index.progress.report("Searching history", self._hashed, len(self._to_hash))
         return self._with_digest(prefix)
 
     def digests(self, wanted: Collection[str]) -> dict[str, str]:
@@ -84,7 +88,7 @@ class Versions:
 
     def _arrivals(self, column: str, value: str) -> list[Content]:
         """Newest first, in the snapshot's own history or, if that has none, on other branches."""
-        _ = self._history_is_read
+        self._read_history()
         rows = self._db.execute(f"SELECT blob, path, made FROM versions WHERE {column} = ?", (value,)).fetchall()
         own = sorted((row for row in rows if row[2] in self._ages), key=lambda row: (self._ages[row[2]], row))
         found: dict[str, Content] = {}
@@ -97,13 +101,12 @@ class Versions:
         line = commits.graph(self._repo, self.snapshot.commit, None) if self.snapshot.commit else {}
         return {commit: age for age, commit in enumerate(line)}
 
-    @cached_property
-    def _history_is_read(self) -> bool:
-        db, setup = self._db, self._index.setup()
+    def _read_history(self) -> None:
+        if self._has_read_history:
+            return
         tips = blobs.tips(self._repo) | set(filter(None, [self.snapshot.commit]))
-        # Deepening a shallow clone changes the setup, and what lies behind the tips that were read.
-        known, known_setup = db.get("versions", tuple[set[str], str]) or (set(), setup)
-        known = known if known_setup == setup else set()
+        read = Answers(self._db, "tips read", self._index.cache_key(), set[str])
+        known = read.get() or set()
         if not tips <= known:
             rows: list[tuple[str, str, str]] = []
             for row in blobs.versions(self._repo, tips - known, known):
@@ -112,22 +115,14 @@ class Versions:
                     self._insert("versions VALUES (?, ?, ?)", rows)
                     rows.clear()
             self._insert("versions VALUES (?, ?, ?)", rows)
-            db.set("versions", (tips, setup))
-        return True
+            read.put(tips)
+        self._has_read_history = True
 
-    @cached_property
-    def _current_are_hashed(self) -> bool:
-        self.digests(self._paths)
-        return True
-
-    @cached_property
     def _unhashed(self) -> list[str]:
-        """Oldest first."""
-        _ = self._history_is_read
+        """Return the blobs of the history whose SHA-256 is not known yet, newest first."""
+        self._read_history()
         query = "SELECT blob FROM versions WHERE blob NOT IN (SELECT blob FROM digests) ORDER BY rowid"
-        found = blobs.at_hand(self._repo, list(dict.fromkeys(blob for (blob,) in self._db.execute(query))))
-        self._to_hash = len(found)
-        return list(reversed(found))
+        return blobs.at_hand(self._repo, list(dict.fromkeys(blob for (blob,) in self._db.execute(query))))
 
     def _hash(self, wanted: Sequence[str]) -> dict[str, str]:
         found = dict(blobs.digests(self._repo, wanted)) if wanted else {}

@@ -1,1 +1,1 @@
-"""The cache of outlines, and the clone's own durable state."""
+"""What a repository's files hold: their text, their outlines, which are indexed, and the working tree."""

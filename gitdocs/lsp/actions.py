@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import msgspec
 from lsprotocol import types
 
-from gitdocs.api import buffers
-from gitdocs.api.revise import versions_in_conflict
-from gitdocs.api.workspace import Workspace
+from gitdocs.features.notes import buffers
+from gitdocs.features.notes.cards import versions_in_conflict
 from gitdocs.lsp.display import OPEN, inert, quoted
 from gitdocs.model.results import Note, Place
 from gitdocs.model.text import one_line
 from gitdocs.render.places import local_name
+from gitdocs.workspace.workspace import Workspace
 
 ADD, ATTACH, CONFIRM, PICK, REMOVE = (f"tdocs.{name}" for name in ("add", "attach", "confirm", "pick", "remove"))
 _LOST_LISTED = 5

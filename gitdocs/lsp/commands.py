@@ -8,10 +8,13 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from gitdocs.api import buffers, compose, revise
-from gitdocs.api.annotate import Annotation, annotate
-from gitdocs.api.notes import Notes
-from gitdocs.lsp import actions, display
+from gitdocs.features.notes import buffers
+from gitdocs.features.notes.card_changes import editable
+from gitdocs.features.notes.commands.annotate import AnnotateCommand
+from gitdocs.features.notes.commands.confirm import ConfirmCommand
+from gitdocs.features.notes.commands.resolve import ResolveCommand
+from gitdocs.features.notes.commands.rm import RmCommand
+from gitdocs.lsp import actions, compose, display
 from gitdocs.lsp.actions import Request
 from gitdocs.lsp.server import Server
 from gitdocs.lsp.worktrees import Worktree
@@ -26,12 +29,13 @@ async def _add(server: Server, worktree: Worktree, request: Request) -> None:
     if request.text is None:
         _compose(server, worktree, await worktree.in_buffer(request.uri, compose.new, request.target, request.private))
     else:
-        annotation = Annotation(request.target, request.text, private=request.private)
-        _report(server, "Saved", await worktree.in_buffer(request.uri, annotate, [annotation]))
+        await _run(
+            server, worktree, request, AnnotateCommand(request.target, request.text, private=request.private), "Saved"
+        )
 
 
 async def _open(server: Server, worktree: Worktree, request: Request) -> None:
-    note = await worktree.in_buffer(request.uri, revise.editable, request.note)
+    note = await worktree.in_buffer(request.uri, editable, request.note)
     if note.text is None:
         server.say(display.plain(in_full(note, note.place.target if note.place else "")))
     else:
@@ -39,20 +43,20 @@ async def _open(server: Server, worktree: Worktree, request: Request) -> None:
 
 
 async def _confirm(server: Server, worktree: Worktree, request: Request) -> None:
-    _report(server, "Confirmed", await worktree.in_buffer(request.uri, revise.confirm, [request.note]))
+    await _run(server, worktree, request, ConfirmCommand((request.note,)), "Confirmed")
 
 
 async def _attach(server: Server, worktree: Worktree, request: Request) -> None:
     if note := request.note or await _choose_lost(server, worktree, request):
-        _report(server, "Re-attached", await worktree.in_buffer(request.uri, revise.attach, note, request.target))
+        await _run(server, worktree, request, ResolveCommand(note, to=request.target), "Re-attached")
 
 
 async def _pick(server: Server, worktree: Worktree, request: Request) -> None:
-    _report(server, "Settled", await worktree.in_buffer(request.uri, revise.pick, request.note, request.number))
+    await _run(server, worktree, request, ResolveCommand(request.note, pick=request.number), "Settled")
 
 
 async def _remove(server: Server, worktree: Worktree, request: Request) -> None:
-    _report(server, "Removed", await worktree.in_buffer(request.uri, revise.remove, [request.note]))
+    await _run(server, worktree, request, RmCommand((request.note,)), "Removed")
 
 
 COMMANDS: dict[str, Callable[[Server, Worktree, Request], Awaitable[None]]] = {
@@ -65,8 +69,14 @@ COMMANDS: dict[str, Callable[[Server, Worktree, Request], Awaitable[None]]] = {
 }
 
 
-def _report(server: Server, verb: str, answer: Notes) -> None:
-    server.report(verb, answer.notes)
+async def _run(
+    server: Server,
+    worktree: Worktree,
+    request: Request,
+    command: AnnotateCommand | ConfirmCommand | ResolveCommand | RmCommand,
+    verb: str,
+) -> None:
+    server.report(verb, (await worktree.in_buffer(request.uri, command.run)).notes)
 
 
 async def _choose_lost(server: Server, worktree: Worktree, request: Request) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from gitdocs.api.buffers import Marked, Under
+from gitdocs.features.notes.buffers import Marked, Under
 from gitdocs.model.results import Note
 from gitdocs.render.markdown import code, fenced
 from gitdocs.render.notes import body, choices, gist, heading

@@ -9,7 +9,7 @@ import msgspec
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 
-from gitdocs.api import buffers
+from gitdocs.features.notes import buffers
 from gitdocs.git.repo import LOCATIONS
 from gitdocs.lsp import actions, display
 from gitdocs.lsp.commands import COMMANDS

@@ -13,16 +13,16 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from gitdocs import __version__
-from gitdocs.api import buffers, compose
-from gitdocs.api.buffers import Buffer
-from gitdocs.lsp import display
+from gitdocs.features.notes import buffers
+from gitdocs.features.notes.buffers import Buffer
+from gitdocs.lsp import compose, display
 from gitdocs.lsp.display import Lines, inert
 from gitdocs.lsp.protocol import Answered, Protocol
 from gitdocs.lsp.worktrees import Worktree, file_of
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.results import Note
 from gitdocs.render.notes import brief
-from gitdocs.watch.resident import Resident
+from gitdocs.watch.shared_workspace import SharedWorkspace
 
 _TYPING_SECONDS = 0.25
 """Diagnostics wait for a pause of this length."""
@@ -43,7 +43,7 @@ class Server(LanguageServer):
         self._published: dict[str, list[types.Diagnostic]] = {}
         self._served: dict[str, tuple[Buffer, list[types.CodeLens]]] = {}
         self._timers: dict[Worktree, asyncio.TimerHandle] = {}
-        self._composing: dict[Worktree, dict[str, compose.Stamp | None]] = {}
+        self._composing: dict[Worktree, dict[str, Stamp | None]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
     def find(self, uri: str) -> tuple[Worktree, str] | None:
@@ -64,15 +64,15 @@ class Server(LanguageServer):
     def _open(self, root: str) -> None:
         idle = [name for name, it in self.worktrees.items() if not it.buffers and it not in self._composing]
         for name in idle[:-_IDLE_WORKTREES]:
-            self.worktrees.pop(name).resident.close()
-        worktree = self.worktrees[root] = Worktree(Resident(root))
+            self.worktrees.pop(name).shared.close()
+        worktree = self.worktrees[root] = Worktree(SharedWorkspace(root))
         loop = asyncio.get_running_loop()
 
         def changed() -> None:
             with suppress(RuntimeError):  # The loop has ended.
                 loop.call_soon_threadsafe(self.publish_soon, worktree)
 
-        self.start(asyncio.to_thread(worktree.resident.subscribe, changed))
+        self.start(asyncio.to_thread(worktree.shared.subscribe, changed))
         self.start(self.store_saved(worktree))
 
     def track(self, uri: str, typed: bool) -> None:
@@ -156,8 +156,8 @@ class Server(LanguageServer):
         for worktree in self.worktrees.values():
             if worktree in self._composing:
                 with suppress(TdocsError, OSError):
-                    worktree.resident.call(compose.store_saved)
-            worktree.resident.close()
+                    worktree.shared.call(compose.store_saved)
+            worktree.shared.close()
 
     def start(self, work: Coroutine[Any, Any, None]) -> None:
         """In the background. A failure goes to the editor's log, since it would recur at each keystroke."""

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 from urllib.parse import unquote_to_bytes, urlsplit
 
-from gitdocs.api import buffers
-from gitdocs.api.buffers import Buffer
-from gitdocs.api.workspace import Workspace
+from gitdocs.features.notes import buffers
+from gitdocs.features.notes.buffers import Buffer
 from gitdocs.model.text import from_os
-from gitdocs.watch.resident import Resident
+from gitdocs.watch.shared_workspace import SharedWorkspace
+from gitdocs.workspace.workspace import Workspace
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -43,14 +43,14 @@ def _is_only_dotfiles(root: str) -> bool:
 class Worktree:
     """A worktree and its open documents. The work is done off the event loop, which keeps reading the editor."""
 
-    def __init__(self, resident: Resident) -> None:
-        self.resident = resident
+    def __init__(self, shared: SharedWorkspace) -> None:
+        self.shared = shared
         self.buffers: dict[str, Buffer] = {}
         """By address."""
         self.unsaved: set[str] = set()
 
     async def call(self, function: Callable[Concatenate[Workspace, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return await asyncio.to_thread(self.resident.call, function, *args, **kwargs)
+        return await asyncio.to_thread(self.shared.call, function, *args, **kwargs)
 
     async def in_buffer(
         self, uri: str, function: Callable[Concatenate[Workspace, P], T], /, *args: P.args, **kwargs: P.kwargs

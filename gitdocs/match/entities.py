@@ -3,16 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
-from gitdocs.match import scoring
-from gitdocs.match.items import Item, Matching, items_of
+from gitdocs.match import scoring, thresholds
+from gitdocs.match.items import Item, Leftovers, Matching, items_of
 from gitdocs.model.version import Version
 
 FilePair = tuple[Version | None, Version | None]
 
-STILL_ITSELF = 0.7
-"""An entity that keeps its name and this much likeness is not displaced by an intact copy of its old self."""
-_OVERLOAD = 0.3
-"""The likeness that overloads with different signatures need."""
 _COMPARED_NAMESAKES = 2500
 """Past this many pairs of changed entities of one name, only position tells them apart."""
 
@@ -25,11 +21,13 @@ def match(files: Sequence[FilePair]) -> Matching:
 
     for olds, news in _groups(old, new, lambda item: (item.pair, item.key)):
         _pair_equal_namesakes(matching, olds, news)
+    bodies = [frozenset(item.entity.whole for item in matching.left(items)) for items in (old, new)]
     _pair_intact_bodies(matching)
     for olds, news in _groups(matching.left(old), matching.left(new), lambda item: (item.pair, item.key)):
         _pair_changed_namesakes(matching, olds, news)
 
-    if matching.left(old) and matching.left(new):
+    matching.leftovers = Leftovers(bodies[0], bodies[1], has_lost=bool(matching.left(old)))
+    if matching.leftovers.has_lost and matching.left(new):
         # Containers go first, since each brings its children along by name.
         for choose in (lambda item: item.children, lambda item: not item.children):
             for candidates in (scoring.equal_pairs, scoring.similar_pairs):
@@ -87,10 +85,11 @@ def _pair_intact_bodies(matching: Matching) -> None:
         if not contest or not matching.left([before]) or not matching.left([after]):
             continue
         kept_its_name = any(
-            rival not in spoken_for and item.likeness(rival) >= (STILL_ITSELF if item is before else scoring.MOVED)
+            rival not in spoken_for
+            and item.likeness(rival) >= (thresholds.STILL_ITSELF if item is before else thresholds.MOVED)
             for item, rival in contest
         )
-        if before.substance >= scoring.TELLING and not kept_its_name:
+        if before.substance >= thresholds.TELLING_WORDS and not kept_its_name:
             _pair_with_children(matching, before, after)
 
 
@@ -104,8 +103,8 @@ def _pair_changed_namesakes(matching: Matching, olds: list[Item], news: list[Ite
     if len(bodies[0]) == len(bodies[1]) == 1 and all(_is_only_body(*side) for side in bodies):
         matching.pair(*bodies[0], *bodies[1])
     for same in _groups(matching.left(olds), matching.left(news), lambda item: item.entity.signature):
-        _pair_most_alike(matching, *same, at_least=_OVERLOAD if len(same[0]) != len(same[1]) else 0)
-    _pair_most_alike(matching, matching.left(olds), matching.left(news), at_least=_OVERLOAD)
+        _pair_most_alike(matching, *same, at_least=thresholds.OVERLOAD if len(same[0]) != len(same[1]) else 0)
+    _pair_most_alike(matching, matching.left(olds), matching.left(news), at_least=thresholds.OVERLOAD)
 
 
 def _is_overloaded(item: Item) -> bool:
@@ -155,7 +154,7 @@ def _pair_best(matching: Matching, candidates: list[scoring.Candidate]) -> None:
         by_item.setdefault(candidate.new, []).append(candidate)
 
     def level_with(item: Item, rank: float) -> list[scoring.Candidate]:
-        close = (other for other in by_item[item] if other.rank >= rank - scoring.MARGIN)
+        close = (other for other in by_item[item] if other.rank >= rank - thresholds.MARGIN)
         return [other for other in close if other.old not in matching.forward and other.new not in matching.backward]
 
     for rank, old, new in candidates:

@@ -1,6 +1,7 @@
 """Entities as the matcher sees them, and the record of what it has paired."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 from gitdocs.match import similarity
 from gitdocs.model.outline import Entity
@@ -110,6 +111,22 @@ def items_of(version: Version | None, pair: int) -> list[Item]:
     return items
 
 
+class Leftovers(NamedTuple):
+    """What the matcher could not settle by name. Nothing else can pair entities of different files."""
+
+    old_bodies: frozenset[int] = frozenset()
+    new_bodies: frozenset[int] = frozenset()
+    """The hashes of the entities that have no equal namesake on the other side."""
+    has_lost: bool = False
+    """Some old entity has no namesake at all."""
+
+    @staticmethod
+    def are_independent(files: "list[Leftovers]") -> bool:
+        """Whether matching these files together would give what matching each alone gave."""
+        new_bodies = {body for file in files for body in file.new_bodies}
+        return not any(file.has_lost or not new_bodies.isdisjoint(file.old_bodies) for file in files)
+
+
 class Matching:
     """The pairs are one to one. Notes can also follow `merged` and `tied`, which are not."""
 
@@ -122,6 +139,7 @@ class Matching:
         """Old entities that went into a new one together with another."""
         self.tied: dict[Item, list[Item]] = {}
         """Old entities with several equally good successors."""
+        self.leftovers = Leftovers()
 
     def pair(self, old: Item, new: Item) -> None:
         self.forward[old] = new

@@ -6,30 +6,8 @@ from heapq import nsmallest
 from itertools import chain
 from typing import NamedTuple
 
+from gitdocs.match import thresholds
 from gitdocs.match.items import Item, Matching
-
-TELLING = 3
-"""The substance at which a body identifies its entity wherever it turns up."""
-MARGIN = 0.015
-"""Candidates that rank closer than this are equal."""
-
-IN_PLACE = 0.45
-"""The likeness needed where something else is strong evidence: callers that changed to it, or place and name."""
-MOVED = 0.55
-"""Under the same name in another parent or file, a like name in the same parent, or the same neighbours."""
-RENAMED = 0.6
-"""Under a new name, in the same parent."""
-RENAMED_AND_MOVED = 0.65
-_GAINED = 0.25
-"""How much more like a vanished entity another must have become, to have taken it in."""
-_OTHER_BODY = 0.3
-_NAME_WEIGHT = 0.25
-_LONG_NAME = 3
-"""A name of this many words is not chosen twice by chance."""
-_PIECE = 0.55
-_SHORT_TEXT = 14
-_SHORT_TEXT_EXTRA = 0.1
-"""Texts with few features resemble each other by chance, and need this much more."""
 
 _CROWD = 40
 """A feature or name that more new entities than this share suggests none of them."""
@@ -51,7 +29,7 @@ def equal_pairs(matching: Matching, olds: list[Item], news: list[Item]) -> list[
     found = []
     for old in olds:
         anywhere, named, in_file = (by_content.get(key, []) for key in _content_keys(old))
-        if anywhere and len(anywhere) <= _CROWD and old.substance >= TELLING - 1:
+        if anywhere and len(anywhere) <= _CROWD and old.substance >= thresholds.SOME_WORDS:
             equals = anywhere
         elif named:  # A trivial body counts where the name goes with it.
             equals = [new for new in (named if len(named) <= _CROWD else in_file)[:_CROWD] if _is_same_name(old, new)]
@@ -74,11 +52,11 @@ def _is_same_name(old: Item, new: Item) -> bool:
 
 def _is_other_key(old: Item, new: Item) -> bool:
     """A key of a data file is known by its name. Short values, such as versions, are shared by unrelated keys."""
-    return old.group == "key" and len(old.features) < _SHORT_TEXT and not _has_like_name(old, new)
+    return old.group == "key" and len(old.features) < thresholds.SHORT_TEXT and not _has_like_name(old, new)
 
 
 def _has_like_name(old: Item, new: Item) -> bool:
-    return old.name_likeness(new) > 0.5
+    return old.name_likeness(new) > thresholds.LIKE_NAME
 
 
 def similar_pairs(matching: Matching, olds: list[Item], news: list[Item]) -> list[Candidate]:
@@ -97,7 +75,7 @@ def _stands_out(matching: Matching, old: Item, new: Item) -> bool:
     """Tests and boilerplate all resemble each other. A likeness that a neighbour has just as much is no evidence."""
 
     def kinship(one: Item, other: Item) -> float:
-        return one.likeness(other) + _NAME_WEIGHT * one.name_likeness(other)
+        return one.likeness(other) + thresholds.NAME_WEIGHT * one.name_likeness(other)
 
     if _keeps_own_name(old, new) or matching.is_used_instead(old, new):
         return True
@@ -116,9 +94,11 @@ def merging_pairs(matching: Matching, olds: list[Item], news: list[Item]) -> lis
     for likeness, old, new in _resembling(olds, [new for new in news if not new.children or new.group != "type"]):
         holder = matching.backward[new]
         if old.entity.short == new.entity.short and not matching.same_parent(holder, new):
-            needed = MOVED
-        elif likeness - old.likeness(holder) >= _GAINED:
-            needed = RENAMED_AND_MOVED + _SHORT_TEXT_EXTRA * (len(old.features) < _SHORT_TEXT)
+            needed = thresholds.MOVED
+        elif likeness - old.likeness(holder) >= thresholds.TAKEN_IN:
+            needed = thresholds.RENAMED_AND_MOVED + thresholds.SHORT_TEXT_EXTRA * (
+                len(old.features) < thresholds.SHORT_TEXT
+            )
         else:
             continue
         if likeness >= needed:
@@ -128,8 +108,8 @@ def merging_pairs(matching: Matching, olds: list[Item], news: list[Item]) -> lis
 
 def displaces(old: Item, holder: Item, new: Item) -> bool:
     """Whether `new` has only its name from `holder`, and its body from `old`. An inlined helper takes no place."""
-    has_only_the_name = holder.likeness(new) < _OTHER_BODY and old.entity.short not in holder.features
-    return has_only_the_name and old.substance >= TELLING and not holder.children
+    has_only_the_name = holder.likeness(new) < thresholds.OTHER_BODY and old.entity.short not in holder.features
+    return has_only_the_name and old.substance >= thresholds.TELLING_WORDS and not holder.children
 
 
 def is_untouched(old: Item, new: Item) -> bool:
@@ -160,7 +140,7 @@ def _resembling_in_group(olds: list[Item], news: list[Item]) -> Iterator[tuple[f
         )
         for new in dict.fromkeys([*ranked, *holders[old.local_key][:_CROWD]]):
             likeness = old.likeness(new)
-            if likeness >= IN_PLACE and min(old.substance, new.substance) >= TELLING - 1:
+            if likeness >= thresholds.IN_PLACE and min(old.substance, new.substance) >= thresholds.SOME_WORDS:
                 yield likeness, old, new
 
 
@@ -186,18 +166,20 @@ def _has_same_comment(old: Item, new: Item) -> bool:
 
 def _needed(matching: Matching, old: Item, new: Item) -> float:
     # A piece that was split off is in the same place and has the same callers too, but it is a new entity.
-    is_a_piece = len(new.features) < _PIECE * len(old.features)
+    is_a_piece = len(new.features) < thresholds.PIECE * len(old.features)
     if not is_a_piece and matching.is_used_instead(old, new):
-        needed = IN_PLACE
+        needed = thresholds.IN_PLACE
     elif not is_a_piece and matching.same_slot(old, new):
-        needed = IN_PLACE if _has_like_name(old, new) else MOVED
+        needed = thresholds.IN_PLACE if _has_like_name(old, new) else thresholds.MOVED
     elif _keeps_own_name(old, new):
-        needed = IN_PLACE if len(old.name_parts) >= _LONG_NAME and not is_a_piece else MOVED
+        needed = (
+            thresholds.IN_PLACE if len(old.name_parts) >= thresholds.LONG_NAME and not is_a_piece else thresholds.MOVED
+        )
     elif matching.same_parent(old, new):
-        needed = MOVED if _has_like_name(old, new) and not is_a_piece else RENAMED
+        needed = thresholds.MOVED if _has_like_name(old, new) and not is_a_piece else thresholds.RENAMED
     else:
-        needed = RENAMED_AND_MOVED
-    return needed + _SHORT_TEXT_EXTRA * (min(len(old.features), len(new.features)) < _SHORT_TEXT)
+        needed = thresholds.RENAMED_AND_MOVED
+    return needed + thresholds.SHORT_TEXT_EXTRA * (min(len(old.features), len(new.features)) < thresholds.SHORT_TEXT)
 
 
 def _affinity(matching: Matching, old: Item, new: Item) -> float:

@@ -10,22 +10,24 @@ from mcp import MCPError, types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from gitdocs import __version__
-from gitdocs.api import commands
-from gitdocs.api.workspace import Workspace
+from gitdocs import __version__, commands
+from gitdocs.features.capture.commands.inbox_save import InboxSaveCommand
+from gitdocs.features.capture.commands.inbox_show import InboxShowCommand, Page
+from gitdocs.features.command import Command
+from gitdocs.features.notes.commands.annotate import AnnotateCommand
 from gitdocs.mcp import tools
 from gitdocs.mcp.fit import TRUNCATED, fit
-from gitdocs.mcp.inbox import InboxSave, InboxShow
 from gitdocs.model.errors import TdocsError
-from gitdocs.watch.resident import Resident
+from gitdocs.watch.shared_workspace import SharedWorkspace
+from gitdocs.workspace.workspace import Workspace
 
 _MESSAGE_CHARACTERS = 2000
 
 
 def serve(limit: int, with_private: bool, with_inbox: bool) -> None:
     """Over standard input and output, until the client leaves. `limit` is the size of an answer in bytes."""
-    with closing(Resident(with_private=with_private)) as resident:
-        asyncio.run(_run(build(resident, limit, with_inbox)))
+    with closing(SharedWorkspace(with_private=with_private)) as shared:
+        asyncio.run(_run(build(shared, limit, with_inbox)))
 
 
 async def _run(server: Server[Any]) -> None:
@@ -33,7 +35,7 @@ async def _run(server: Server[Any]) -> None:
         await server.run(reading, writing, server.create_initialization_options())
 
 
-def build(resident: Resident, limit: int, with_inbox: bool = False) -> Server[Any]:
+def build(shared: SharedWorkspace, limit: int, with_inbox: bool = False) -> Server[Any]:
     table = tools.table(with_inbox)
 
     async def list_tools(_: object, __: object) -> types.ListToolsResult:
@@ -42,7 +44,7 @@ def build(resident: Resident, limit: int, with_inbox: bool = False) -> Server[An
     async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
         command, paged, skip = _read(params.name, dict(params.arguments or {}), table)
         try:
-            answer = await asyncio.to_thread(resident.call, _answer, command, limit)
+            answer = await asyncio.to_thread(shared.call, _answer, command, limit)
         except (TdocsError, OSError) as error:
             return types.CallToolResult(content=[_text(_brief(error))], is_error=True)
         except Exception as error:
@@ -61,26 +63,37 @@ def build(resident: Resident, limit: int, with_inbox: bool = False) -> Server[An
     )
 
 
-def _answer(ws: Workspace, command: commands.Command, limit: int) -> object:
-    if isinstance(command, InboxShow):
-        return command.page(ws, limit)
-    is_private_write = isinstance(command, commands.Annotate) and command.private
-    if isinstance(command, commands.Annotate) and is_private_write and command.card() and not ws.with_private:
+def _answer(ws: Workspace, command: Command, limit: int) -> object:
+    if isinstance(command, InboxShowCommand):
+        return _page(ws, command, limit)
+    is_private_write = isinstance(command, AnnotateCommand) and command.private
+    if isinstance(command, AnnotateCommand) and is_private_write and command.card_changes() and not ws.with_private:
         # The answer would show the card's other fields.
         raise TdocsError("private cards are closed to this server", "write a private note, or a shared card")
     # These answer only with the notes that the agent has just written.
-    with ws.showing_private() if is_private_write or isinstance(command, InboxSave) else nullcontext():
+    with ws.showing_private() if is_private_write or isinstance(command, InboxSaveCommand) else nullcontext():
         return command.run(ws)
 
 
-def _read(name: str, arguments: dict[str, Any], table: commands.Table) -> tuple[commands.Command, str | None, int]:
+def _page(ws: Workspace, command: InboxShowCommand, limit: int) -> Page:
+    """Give fewer messages rather than cut ones, so that `next_offset` skips none."""
+    budget = limit
+    while True:
+        page = command.run(ws, budget)
+        size = len(msgspec.json.encode(page))
+        if size <= limit or sum(len(session.messages) for session in page.data.sessions) <= 1:
+            return page
+        budget = min(budget * 3 // 4, budget * limit // size)
+
+
+def _read(name: str, arguments: dict[str, Any], table: commands.Table) -> tuple[Command, str | None, int]:
     if name in tools.OFFERS and name not in table:
         raise MCPError(types.INVALID_PARAMS, f"{name} is off; the user can start the server with --inbox")
     paged = tools.OFFERS[name].paged if name in tools.OFFERS else None
     try:
         given = arguments.pop("skip", None) if paged else None
         skip = msgspec.convert(given or 0, Annotated[int, msgspec.Meta(ge=0)], strict=False)
-        return commands.prepare(name, arguments, table), paged, skip
+        return commands.prepare(name, arguments.items(), table), paged, skip
     except msgspec.ValidationError as error:
         raise MCPError(types.INVALID_PARAMS, f"{name}: {error} - at `skip`") from None
     except TdocsError as error:

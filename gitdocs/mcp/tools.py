@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from mcp import types
 
-from gitdocs.api import commands
-from gitdocs.api.commands import COMMANDS
-from gitdocs.mcp.inbox import InboxList, InboxSave, InboxShow
+from gitdocs import commands
+from gitdocs.features.command import Command
 from gitdocs.model.text import one_line
 
 INSTRUCTIONS = """\
@@ -55,21 +54,20 @@ OFFERS = {
     "inbox_show": Offer("Call again with `next_offset` until that is null."),
     "inbox_save": Offer("Keep the decisions, their reasons and what is still open. Secrets in it are redacted."),
 }
-_KNOWN: commands.Table = {**COMMANDS, "inbox_list": InboxList, "inbox_show": InboxShow, "inbox_save": InboxSave}
 
 _SKIP = {"type": "integer", "minimum": 0, "description": "To read on, the `next_skip` of an answer that was cut."}
 
 
 def table(with_inbox: bool) -> commands.Table:
     """The commands that are offered. Captured conversations reach the agent's provider only if the user says so."""
-    return {name: _KNOWN[name] for name in OFFERS if with_inbox or not name.startswith("inbox_")}
+    return {name: commands.load(name) for name in OFFERS if with_inbox or not name.startswith("inbox_")}
 
 
 def described(offered: commands.Table) -> list[types.Tool]:
     return [_tool(name, command, OFFERS[name]) for name, command in offered.items()]
 
 
-def _tool(name: str, command: type[commands.Command], offer: Offer) -> types.Tool:
+def _tool(name: str, command: type[Command], offer: Offer) -> types.Tool:
     schema = commands.schema(command)
     summary = one_line(schema.pop("description"))
     del schema["title"]

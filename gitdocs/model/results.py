@@ -91,3 +91,8 @@ class Change(Struct, frozen=True):
         place = self.after or self.before
         assert place is not None
         return place
+
+
+class Skipped(Struct, frozen=True):
+    path: str
+    reason: str

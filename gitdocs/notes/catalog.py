@@ -5,25 +5,15 @@ from collections.abc import Collection, Iterable
 
 import msgspec
 
+from gitdocs.cache.database import Database
 from gitdocs.git.changes import tree_changes
 from gitdocs.git.repo import Repo
 from gitdocs.git.transport import fetch_missing
 from gitdocs.notes import records, store
-from gitdocs.notes.fold import Entry, fold, is_removed
+from gitdocs.notes.fold import StoredNote, fold, is_removed
 from gitdocs.notes.records import Keyed, Record
 from gitdocs.notes.store import Visibility
-from gitdocs.sql import Database
 
-_SCHEMA = """
-CREATE TABLE IF NOT EXISTS note_lines (ref INTEGER, path TEXT, note TEXT, lines BLOB, UNIQUE (ref, path, note));
-CREATE INDEX IF NOT EXISTS lines_by_note ON note_lines (note);
-CREATE TABLE IF NOT EXISTS notes (id TEXT PRIMARY KEY, turn INTEGER, flags INTEGER, words TEXT, entry BLOB);
-CREATE INDEX IF NOT EXISTS notes_by_turn ON notes (turn);
-CREATE INDEX IF NOT EXISTS flagged_notes ON notes (flags) WHERE flags > 0;
-CREATE TABLE IF NOT EXISTS annotated (
-    path TEXT, note TEXT, blob TEXT, sha256 TEXT, PRIMARY KEY (path, note, blob)) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS annotated_by_note ON annotated (note)
-"""
 CONFLICTED = 1
 UNCOMMITTED = 2
 """Its newest anchor, or that of a related target, is on content that was not committed."""
@@ -36,13 +26,13 @@ PRIVATE = 32
 _UNREADABLE = ""
 _STAND_IN = b"?"
 """Lines that cannot be read are only counted."""
-_decode = msgspec.msgpack.Decoder(Entry).decode
+_decode = msgspec.msgpack.Decoder(StoredNote).decode
 
 
 class Catalog:
     def __init__(self, repo: Repo, db: Database, with_private: bool = True) -> None:
         self.repo = repo
-        self.db = db.tables(_SCHEMA)
+        self.db = db
         self.with_private = with_private
         """Without it, no lookup finds a private note."""
 
@@ -51,19 +41,19 @@ class Catalog:
         return "1" if self.with_private else f"NOT flags & {PRIVATE}"
 
     def refresh(self) -> int:
-        """Catch up with the refs. Returns the turn: a number that grows whenever a note changes."""
-        turn, tips = self._position()
+        """Catch up with the refs. Returns the generation: a number that grows whenever a note changes."""
+        generation, tips = self._position()
         if tips == self._tips():
-            return turn
+            return generation
         with self.db.transaction():
-            turn, tips = self._position()
+            generation, tips = self._position()
             now = self._tips()
             changed = set[str]()
             for visibility, old, new in zip(Visibility, tips, now, strict=True):
                 changed |= self._read_changes(visibility, old, new)
-            self._refold(changed, turn + 1)
-            self.db.set("catalog", (turn + 1, now))
-        return turn + 1
+            self._refold(changed, generation + 1)
+            self.db.set("catalog", (generation + 1, now))
+        return generation + 1
 
     def _position(self) -> tuple[int, list[str | None]]:
         return self.db.get("catalog", tuple[int, list[str | None]]) or (0, [None] * len(Visibility))
@@ -107,7 +97,7 @@ class Catalog:
             changed.update(bodies)
         return changed - {_UNREADABLE}
 
-    def _refold(self, notes: Collection[str], turn: int) -> None:
+    def _refold(self, notes: Collection[str], generation: int) -> None:
         annotated: list[tuple[str, ...]] = []
 
         def rows() -> Iterable[tuple[object, ...]]:
@@ -122,10 +112,10 @@ class Catalog:
                         is_waiting = any(it.record.is_uncommitted for it in keyed[Visibility.WITHHELD])
                         flags |= UNCOMMITTED | WAITING * is_waiting
                     annotated.extend((anchor.path, note, anchor.blob, anchor.sha256) for anchor in entry.anchors)
-                    yield note, turn, flags, _searchable(entry), msgspec.msgpack.encode(entry)
+                    yield note, generation, flags, _searchable(entry), msgspec.msgpack.encode(entry)
                 else:
                     unplaceable = found and not is_removed(found) and all(r.field != records.ANCHOR for r in found)
-                    yield note, turn, ANCHORLESS * bool(unplaceable) | PRIVATE * private, None, None
+                    yield note, generation, ANCHORLESS * bool(unplaceable) | PRIVATE * private, None, None
 
         self.db.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?)", rows())
         self.db.among("DELETE FROM annotated WHERE note IN ?*", list(notes))
@@ -174,29 +164,29 @@ class Catalog:
         query = f"SELECT id FROM notes WHERE flags > 0 AND NOT ({self._visible})"
         return set() if self.with_private else {note for (note,) in self.db.execute(query)}
 
-    def entries(self, ids: Collection[str]) -> dict[str, Entry]:
-        query = f"SELECT id, entry FROM notes WHERE id IN ?* AND entry IS NOT NULL AND {self._visible}"
+    def notes(self, ids: Collection[str]) -> dict[str, StoredNote]:
+        query = f"SELECT id, folded FROM notes WHERE id IN ?* AND folded IS NOT NULL AND {self._visible}"
         return {note: _decode(entry) for note, entry in self.db.among(query, list(ids))}
 
-    def written_on(self, paths: Collection[str]) -> dict[str, Entry]:
+    def written_on(self, paths: Collection[str]) -> dict[str, StoredNote]:
         """The notes with an anchor on one of `paths`."""
-        return self.entries(
+        return self.notes(
             {note for (note,) in self.db.among("SELECT note FROM annotated WHERE path IN ?*", list(paths))}
         )
 
-    def written_on_content(self, prefix: str) -> dict[str, Entry]:
+    def written_on_content(self, prefix: str) -> dict[str, StoredNote]:
         rows = self.db.execute(
             "SELECT note FROM annotated WHERE ?2 IN (substr(sha256, 1, ?1), substr(blob, 1, ?1))", (len(prefix), prefix)
         )
-        return self.entries({note for (note,) in rows})
+        return self.notes({note for (note,) in rows})
 
-    def changed_since(self, turn: int) -> dict[str, Entry | None]:
+    def changed_since(self, generation: int) -> dict[str, StoredNote | None]:
         """None stands for a note that is gone."""
-        rows = self.db.execute("SELECT id, entry FROM notes WHERE turn > ?", (turn,))
+        rows = self.db.execute("SELECT id, folded FROM notes WHERE generation > ?", (generation,))
         return {note: _decode(entry) if entry else None for note, entry in rows}
 
     def starting_with(self, prefix: str, removed_too: bool = False, limit: int = 10) -> list[str]:
-        condition = f"id >= ? AND id < ? AND (entry IS NOT NULL OR ?) AND {self._visible}"
+        condition = f"id >= ? AND id < ? AND (folded IS NOT NULL OR ?) AND {self._visible}"
         query = f"SELECT id FROM notes WHERE {condition} ORDER BY id LIMIT ?"
         return [note for (note,) in self.db.execute(query, (prefix, prefix + "g", removed_too, limit))]
 
@@ -234,6 +224,6 @@ def plain(text: str) -> str:
     return " ".join(text.casefold().replace("\0", " ").split())
 
 
-def _searchable(entry: Entry) -> str:
+def _searchable(entry: StoredNote) -> str:
     values = [entry.text, entry.summary, entry.type, *entry.tags, *entry.todo, *entry.links]
     return plain(" ".join(filter(None, values + [c.value for c in entry.conflicts if isinstance(c.value, str)])))

@@ -10,7 +10,7 @@ from gitdocs.model.results import Conflict
 from gitdocs.notes.records import ANCHOR, KEPT, LIST_FIELDS, REMOVED, SINGLE_FIELDS, Link, Record
 
 
-class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class StoredNote(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """A note as it is stored, before it is placed."""
 
     id: str
@@ -45,7 +45,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return [*self.anchors, *(link.anchor for link in self.related if link.anchor)]
 
 
-def fold(records: Sequence[Record], private: bool) -> Entry | None:
+def fold(records: Sequence[Record], private: bool) -> StoredNote | None:
     """None for a note that was removed, or has nothing in it."""
     anchors = anchors_of(records)
     if not anchors or is_removed(records):
@@ -57,7 +57,7 @@ def fold(records: Sequence[Record], private: bool) -> Entry | None:
         conflicts += others
     if not any(values.values()):
         return None
-    return Entry(
+    return StoredNote(
         id=anchors[0].note,
         private=private,
         author=anchors[0].author,

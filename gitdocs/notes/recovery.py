@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from gitdocs.cache.database import Database
 from gitdocs.git import damage, transport
 from gitdocs.git.objects import OWN_UPDATE
 from gitdocs.git.repo import Repo
@@ -11,7 +12,6 @@ from gitdocs.notes import outbox, records, remotes, store
 from gitdocs.notes.catalog import Catalog
 from gitdocs.notes.fold import outdated
 from gitdocs.notes.records import Keyed
-from gitdocs.sql import Database
 
 
 def missing(catalog: Catalog, state: Database, from_history: bool) -> list[Keyed]:

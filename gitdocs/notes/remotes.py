@@ -5,11 +5,11 @@ from zlib import crc32
 
 from msgspec import Struct
 
+from gitdocs.cache.database import Database
 from gitdocs.git import commits, transport
 from gitdocs.git.repo import Repo
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.text import encode
-from gitdocs.sql import Database
 
 _KEY = "default remote"
 

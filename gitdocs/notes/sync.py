@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+from gitdocs.cache.database import Database
 from gitdocs.git import refspecs, transport
 from gitdocs.git.process import RemoteUnreachable
 from gitdocs.git.repo import Repo, own_identity
@@ -16,7 +17,6 @@ from gitdocs.notes.catalog import Catalog
 from gitdocs.notes.fold import outdated
 from gitdocs.notes.records import Record
 from gitdocs.notes.store import Bodies, Visibility
-from gitdocs.sql import Database
 
 _STALLS = 6
 """How often git may refuse while the remote's notes stand still, before that is taken for no race."""
@@ -63,7 +63,7 @@ def merge(catalog: Catalog, state: Database, theirs: str | None) -> set[str]:
     return notes
 
 
-def merge_fetched(catalog: Catalog, state_of: Callable[[], Database]) -> bool:
+def merge_fetched(catalog: Catalog, state: Database) -> bool:
     """Take in what a plain `git fetch` brought from the default remote.
 
     Returns False if a partial clone has only the list of those notes, and cannot reach the remote for their text.
@@ -72,10 +72,10 @@ def merge_fetched(catalog: Catalog, state_of: Callable[[], Database]) -> bool:
     theirs = transport.fetched(repo, remote) if remote and refspecs.is_trusted(repo, remote) else None
     if remote and theirs and theirs != catalog.db.get("merged", str) and repo.is_writable:
         try:
-            merge(catalog, state_of(), theirs)
+            merge(catalog, state, theirs)
         except RemoteUnreachable:
             return False
-        remotes.remember(repo, state_of(), remote, theirs)
+        remotes.remember(repo, state, remote, theirs)
         catalog.db.set("merged", theirs)
     return True
 

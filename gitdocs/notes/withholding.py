@@ -16,6 +16,7 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gitdocs.cache.database import Database
 from gitdocs.git.repo import Repo, own_identity
 from gitdocs.model.anchor import Anchor
 from gitdocs.notes import outbox, records, remotes, store
@@ -23,7 +24,6 @@ from gitdocs.notes.catalog import Catalog
 from gitdocs.notes.fold import anchors_of, is_removed, outdated
 from gitdocs.notes.records import ANCHOR, Keyed, Record
 from gitdocs.notes.store import Bodies, Visibility
-from gitdocs.sql import Database
 
 _CHECKED = "outbox checked"
 """Set in the clone's state once the unpushed records that version 0.1.0 wrote have been through `write`."""

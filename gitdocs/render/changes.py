@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from gitdocs.api.diff import Diff
+from gitdocs.features.changes.comparing import Diff
 from gitdocs.model.results import Change, Note, Place
 from gitdocs.render.places import holds, local_name
 from gitdocs.render.styled import Line, Piece, counted, patch_lines
@@ -21,7 +21,7 @@ MARKERS = {
 _NAME_COLUMN = 52
 
 
-class Row(NamedTuple):
+class DiffRow(NamedTuple):
     change: Change
     folded: list[Change]
     """Children to which nothing happened but what happened to this."""
@@ -29,12 +29,12 @@ class Row(NamedTuple):
 
 class Block(NamedTuple):
     path: str
-    rows: list[Row]
+    rows: list[DiffRow]
 
 
 def blocks(changes: list[Change], fold: bool = True) -> list[Block]:
-    by_file: dict[str, list[Row]] = {}
-    open_rows: dict[tuple[str, bool], list[Row]] = {}
+    by_file: dict[str, list[DiffRow]] = {}
+    open_rows: dict[tuple[str, bool], list[DiffRow]] = {}
     for change in changes:
         place = change.place
         rows, around = by_file.setdefault(place.path, []), open_rows.setdefault((place.path, change.after is None), [])
@@ -43,7 +43,7 @@ def blocks(changes: list[Change], fold: bool = True) -> list[Block]:
         if fold and around and not change.notes and _follows(change, around[-1].change):
             around[-1].folded.append(change)
         else:
-            rows.append(Row(change, []))
+            rows.append(DiffRow(change, []))
             around += rows[-1:] if place.name else []
     return [Block(*item) for item in by_file.items()]
 
@@ -68,7 +68,7 @@ def source_of(change: Change) -> str:
     return before.path if before.name == after.name else before.target
 
 
-def wording(row: Row, quoted: Callable[[str], str] = str) -> str:
+def wording(row: DiffRow, quoted: Callable[[str], str] = str) -> str:
     words, source = list(row.change.what), source_of(row.change)
     placing = [word for word in words if word in ("renamed", "moved")]
     if placing:

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Iterator
 
-from gitdocs.api.diff import Diff
-from gitdocs.api.live import Completed, Opening
+from gitdocs.features.changes.comparing import Diff
+from gitdocs.features.live.events import Completed, Opening
 from gitdocs.model.affected import Affected
 from gitdocs.model.results import Change, Note
 from gitdocs.render import changes

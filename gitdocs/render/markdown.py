@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from gitdocs.api.diff import Diff
+from gitdocs.features.changes.comparing import Diff
 from gitdocs.model.text import fence_for
-from gitdocs.render.changes import Row, blocks, marker, tally, wording
+from gitdocs.render.changes import DiffRow, blocks, marker, tally, wording
 from gitdocs.render.notes import gist
 from gitdocs.render.places import local_name
 from gitdocs.render.styled import Line, counted
@@ -54,7 +54,7 @@ def _lines(diff: Diff) -> Iterator[str]:
     yield from ["", "</details>"] if folded else []
 
 
-def _row(row: Row) -> Iterator[str]:
+def _row(row: DiffRow) -> Iterator[str]:
     change = row.change
     subject = f"{change.place.kind} {code(local_name(change.place))}"
     yield f"- `{marker(change)[0]}` {subject}: {wording(row, code)}"

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from gitdocs.api.cards import LIFECYCLES
-from gitdocs.api.notes import Listing, position
-from gitdocs.api.revise import versions_in_conflict
+from gitdocs.features.notes.cards import LIFECYCLES, versions_in_conflict
+from gitdocs.features.notes.presenting import Listing, has_notes, position
 from gitdocs.model.results import STATES, Note
 from gitdocs.render.places import local_name
 from gitdocs.render.styled import Line, Piece, counted
+from gitdocs.workspace.workspace import Workspace
 
 STATE_STYLES = {"fresh": "green", "stale": "yellow", "ambiguous": "magenta", "orphaned": "red", "elsewhere": "dim"}
 _MARKS = {"fresh": "●", "stale": "◐", "ambiguous": "?", "orphaned": "✗", "elsewhere": "○"}
@@ -140,19 +140,6 @@ def summary(states: Mapping[str, int]) -> Line:
     return pieces
 
 
-def github_annotations(answer: Listing) -> Iterator[Line]:
-    """Workflow commands, which GitHub Actions shows beside the lines of a pull request."""
-    yield from (["::warning::" + _escaped(warning, "%\r\n")] for warning in answer.warnings)
-    for note in answer.notes:
-        place = note.place or next(iter(note.candidates), None)
-        title = f"{'Conflicting' if note.conflicts else note.state.capitalize()} note {note.id[:8]}"
-        where = {"file": place.path, "line": str(place.lines[0]), "endLine": str(place.lines[1])} if place else {}
-        properties = ",".join(
-            name + "=" + _escaped(value, "%\r\n:,") for name, value in (where | {"title": title}).items()
-        )
-        target = note.target
-        yield [f"::error {properties}::" + _escaped(f"{target}: {gist(note)}\n{advice(note)}", "%\r\n")]
-
-
-def _escaped(text: str, special: str) -> str:
-    return text.translate({ord(char): f"%{ord(char):02X}" for char in special})
+def all_clear(ws: Workspace) -> str:
+    """Say that nothing was found. A clone does not get the notes by itself, and then has nothing to find."""
+    return "No note needs attention." if has_notes(ws) else NO_NOTES

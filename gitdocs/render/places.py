@@ -40,3 +40,7 @@ def outline(places: Iterable[P], lead: Callable[[P], Line] = lambda _: ()) -> It
 def holds(outer: Place, inner: Place) -> bool:
     nested = outer.kind == "section" or (inner.name or "").startswith(f"{outer.name}.")
     return nested and outer.lines[0] <= inner.lines[0] and inner.lines[1] <= outer.lines[1]
+
+
+def author_name(author: str | None) -> str:
+    return (author or "").partition(" <")[0]

@@ -8,44 +8,47 @@ from itertools import count
 
 from msgspec.structs import asdict
 
-from gitdocs.api.live import Completed, Event, Failed, Opening, Standings, Started, Uncommitted, Work, get_ready
-from gitdocs.api.notes import list_notes
-from gitdocs.api.workspace import Workspace
-from gitdocs.index.store import Progress
+from gitdocs.features.live.events import Completed, Event, Failed, Opening, Started, Work
+from gitdocs.features.live.standings import Standings
+from gitdocs.features.live.work import Uncommitted, get_ready
+from gitdocs.features.notes.commands.list import ListCommand
+from gitdocs.git.changes import changes_between
 from gitdocs.model.errors import TdocsError
+from gitdocs.model.progress import ProgressListener
 from gitdocs.model.snapshot import Snapshot
-from gitdocs.watch.keeper import Keeper
-from gitdocs.watch.resident import Resident
+from gitdocs.watch.background_scanner import BackgroundScanner
+from gitdocs.watch.shared_workspace import SharedWorkspace
+from gitdocs.workspace.workspace import Workspace
 
 Listener = Callable[[Event], None]
 """It is called while the workspace is held, so it must not wait for anything."""
 
 _BURSTS_A_COLLECTION = 10
-"""For saves that come too fast for the keeper, which collects their garbage when they pause."""
+"""For saves that come too fast for the background scanner, which collects their garbage when they pause."""
 
 
 class Feed:
-    def __init__(self, resident: Resident, progress: Progress | None = None) -> None:
+    def __init__(self, shared: SharedWorkspace, progress: ProgressListener | None = None) -> None:
         """`progress` hears of the first indexing."""
-        self._resident = resident
+        self._shared = shared
         self._listeners: set[Listener] = set()
-        self._uncommitted = Uncommitted(resident.is_skipped)
+        self._uncommitted = Uncommitted(shared.is_skipped)
         self._opening: Opening | None = None
         self._bursts = count(1)
-        resident.glance(lambda ws: self._begin(ws, progress))
-        self._keeper = Keeper(resident.root)
-        resident.after_bursts(self._after_burst)
+        shared.glance(lambda ws: self._begin(ws, progress))
+        self._scanner = BackgroundScanner(shared.root)
+        shared.after_bursts(self._after_burst)
 
     def join(self, listener: Listener) -> None:
         """The listener gets a snapshot now, and every event after it."""
 
         def add(ws: Workspace) -> None:
             self._advance(ws, time.perf_counter())
-            self._opening = self._opening or Opening(**asdict(self._work), notes=list_notes(ws).notes)
+            self._opening = self._opening or Opening(**asdict(self._work), notes=ListCommand().run(ws).notes)
             listener(self._opening)
             self._listeners.add(listener)
 
-        self._resident.glance(add)
+        self._shared.glance(add)
 
     def listen(self, listener: Listener) -> None:
         """Without a snapshot."""
@@ -55,40 +58,44 @@ class Feed:
         self._listeners.discard(listener)
 
     def close(self) -> None:
-        self._keeper.close()
+        self._scanner.close()
 
-    def _begin(self, ws: Workspace, progress: Progress | None) -> None:
-        silent, ws.index.progress = ws.index.progress, progress or ws.index.progress
-        self._live: Snapshot = ws.live
-        self._turn = ws.catalog.refresh()
+    def _begin(self, ws: Workspace, progress: ProgressListener | None) -> None:
+        ws.index.progress.listener = progress
+        self._live: Snapshot = ws.snapshot()
+        self._generation = ws.catalog().refresh()
         self._work: Work = self._uncommitted.work(ws)
         self._standings = Standings(ws)
-        ws.index.progress = silent
+        ws.index.progress.listener = None
         get_ready(ws)
 
     def _after_burst(self) -> None:
         began = time.perf_counter()
         try:
-            self._resident.glance(lambda ws: self._advance(ws, began))
+            self._shared.glance(lambda ws: self._advance(ws, began))
         except (TdocsError, OSError) as error:
-            gone = not os.path.isdir(self._resident.root)
+            gone = not os.path.isdir(self._shared.root)
             self._send(Failed("the working tree was removed" if gone else str(error), fatal=gone))
         if next(self._bursts) % _BURSTS_A_COLLECTION == 0:
             gc.collect()
 
     def _advance(self, ws: Workspace, began: float) -> None:
-        before, live, turn = self._live, ws.live, ws.catalog.refresh()
-        changed = [change.new_path for change in ws.index.changes(before, live)] if ws.index.is_intact(before) else []
-        files = [path for path in changed if not self._resident.is_skipped(path)]
-        if not files and (before.commit, before.branch, self._turn) == (live.commit, live.branch, turn):
+        before, live, generation = self._live, ws.snapshot(), ws.catalog().refresh()
+        changed = (
+            [change.new_path for change in changes_between(ws.repo, before, live)]
+            if ws.repo.has_commit_of(before)
+            else []
+        )
+        files = [path for path in changed if not self._shared.is_skipped(path)]
+        if not files and (before.commit, before.branch, self._generation) == (live.commit, live.branch, generation):
             return
         self._send(Started(files))
         self._work = self._uncommitted.work(ws)
         notes, removed = self._standings.changed(ws)
-        self._live, self._turn, self._opening = live, turn, None
+        self._live, self._generation, self._opening = live, generation, None
         duration = round((time.perf_counter() - began) * 1000, 1)
         self._send(Completed(**asdict(self._work), notes=notes, notes_removed=removed, duration_ms=duration))
-        self._keeper.nudge()
+        self._scanner.nudge()
 
     def _send(self, event: Event) -> None:
         for listener in tuple(self._listeners):

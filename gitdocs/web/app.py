@@ -13,12 +13,13 @@ from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from gitdocs.api import browse, commands
+from gitdocs import commands
+from gitdocs.features.command import Command
 from gitdocs.model.errors import TdocsError
 from gitdocs.render.json import to_json
 from gitdocs.watch.feed import Feed
-from gitdocs.watch.resident import Resident
-from gitdocs.web import page
+from gitdocs.watch.shared_workspace import SharedWorkspace
+from gitdocs.web import browse, page
 from gitdocs.web.guard import guarded
 from gitdocs.web.stream import Stream
 
@@ -27,7 +28,7 @@ _MAX_BODY_BYTES = 16 << 20
 _PICTURES = {"png": "png", "jpg": "jpeg", "jpeg": "jpeg", "gif": "gif", "webp": "webp", "svg": "svg+xml"}
 
 
-def application(resident: Resident, feed: Feed, token: str) -> ASGIApp:
+def application(shared: SharedWorkspace, feed: Feed, token: str) -> ASGIApp:
     def index(request: Request) -> Response:
         return HTMLResponse((_STATIC / "index.html").read_text("utf-8").replace("PAGE/", f"/page/{token}/"))
 
@@ -38,12 +39,12 @@ def application(resident: Resident, feed: Feed, token: str) -> ASGIApp:
             raise TdocsError(f"'{path}' is not a picture")
         # An SVG that is opened by itself is a document, and must not be one of this origin.
         headers = {"content-security-policy": "sandbox"}
-        return Response(resident.call(browse.content, path), media_type=f"image/{kind}", headers=headers)
+        return Response(shared.call(browse.content, path), media_type=f"image/{kind}", headers=headers)
 
     routes = [
         Route("/", index),
-        Route("/api/{name}", _endpoint(resident, commands.COMMANDS), methods=["GET", "POST"]),
-        Route("/api/page/{name}", _endpoint(resident, page.COMMANDS), methods=["GET", "POST"]),
+        Route("/api/{name}", _endpoint(shared, commands.over_http()), methods=["GET", "POST"]),
+        Route("/api/page/{name}", _endpoint(shared, page.COMMANDS), methods=["GET", "POST"]),
         Route(f"/page/{token}/picture", picture),
         Mount(f"/page/{token}", StaticFiles(directory=_STATIC)),
         WebSocketRoute("/websocket-diff-stream", Stream(feed).serve),
@@ -52,9 +53,9 @@ def application(resident: Resident, feed: Feed, token: str) -> ASGIApp:
     return guarded(Starlette(routes=routes, exception_handlers=handlers), token)
 
 
-def _endpoint(resident: Resident, table: commands.Table) -> Callable[[Request], object]:
-    def answer(command: commands.Command) -> bytes:
-        result = resident.call(command.run)
+def _endpoint(shared: SharedWorkspace, table: commands.Table) -> Callable[[Request], object]:
+    def answer(command: Command) -> bytes:
+        result = shared.call(command.run)
         return to_json(result.finish() if isinstance(result, page.Later) else result)
 
     async def endpoint(request: Request) -> Response:
@@ -62,12 +63,12 @@ def _endpoint(resident: Resident, table: commands.Table) -> Callable[[Request], 
         if name not in table:
             raise HTTPException(404, f"unknown command '{name}'; the commands are {', '.join(table)}")
         if request.method == "POST":
-            command = commands.prepare(name, await _arguments(request), table)
+            command = commands.prepare(name, (await _arguments(request)).items(), table)
         elif table[name].writes:
             raise HTTPException(405, f"{name} changes notes, so it needs a POST")
         else:
             pairs = [pair for pair in request.query_params.multi_items() if pair[0] != "token"]
-            command = commands.from_query(name, pairs, table)
+            command = commands.prepare(name, pairs, table)
         return Response(await run_in_threadpool(answer, command), media_type="application/json")
 
     return endpoint

@@ -1,17 +1,18 @@
 """What the page asks for besides the commands. These answers are its own, and may change with it."""
 
 from collections.abc import Callable
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
-from gitdocs.api import browse, revise
-from gitdocs.api.annotate import Card
-from gitdocs.api.commands import Command, Words, table
-from gitdocs.api.diff import between, sides
-from gitdocs.api.workspace import Workspace
+from gitdocs.features.changes.comparing import between, sides
+from gitdocs.features.command import Command, Words
+from gitdocs.features.notes.card_changes import CardChanges, editable
+from gitdocs.features.notes.cards import versions_in_conflict
+from gitdocs.features.notes.commands.edit import edit_card
 from gitdocs.model.results import Change, Place
 from gitdocs.model.text import source_lines
 from gitdocs.render import changes
-from gitdocs.web import highlight, markup
+from gitdocs.web import browse, highlight, markup
+from gitdocs.workspace.workspace import Workspace
 
 _MAX_LINES = 100_000
 _MAX_MARKDOWN = 2_000_000
@@ -30,7 +31,7 @@ class Overview(Command, frozen=True):
 
 class Files(Command, frozen=True):
     def run(self, ws: Workspace) -> object:
-        return {"files": sorted(ws.repo.files(ws.live))}
+        return {"files": sorted(ws.repo.files(ws.snapshot()))}
 
 
 class File(Command, frozen=True):
@@ -84,7 +85,7 @@ class Changes(Command, frozen=True):
 
             return {
                 "change": change,
-                "wording": changes.wording(changes.Row(change, [])),
+                "wording": changes.wording(changes.DiffRow(change, [])),
                 "blobs": [blob(change.before, False), blob(change.after, True)],
             }
 
@@ -99,12 +100,13 @@ class Editable(Command, frozen=True):
     id: str
 
     def run(self, ws: Workspace) -> object:
-        note = revise.editable(ws, self.id)
-        return {"note": note, "versions": revise.versions_in_conflict(note) if note.conflicts else []}
+        note = editable(ws, self.id)
+        return {"note": note, "versions": versions_in_conflict(note) if note.conflicts else []}
 
 
 class EditCard(Command, frozen=True):
-    writes: ClassVar[bool] = True
+    writes = True
+
     id: str
     type: str
     lifecycle: str
@@ -114,8 +116,11 @@ class EditCard(Command, frozen=True):
     links: Words
 
     def run(self, ws: Workspace) -> object:
-        card = Card(self.type, self.lifecycle, self.summary, self.tags, self.todo, self.links, replace=True)
-        return revise.edit_card(ws, self.id, card)
+        card = CardChanges(self.type, self.lifecycle, self.summary, self.tags, self.todo, self.links, replace=True)
+        return edit_card(ws, self.id, card)
 
 
-COMMANDS = table(Overview, Files, File, Lines, Document, Markup, Changes, Editable, EditCard)
+COMMANDS = {
+    command.__name__.lower(): command
+    for command in (Overview, Files, File, Lines, Document, Markup, Changes, Editable, EditCard)
+}

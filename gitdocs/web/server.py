@@ -18,10 +18,10 @@ import uvicorn
 import websockets  # noqa: F401  # Without it uvicorn would start, and refuse every stream.
 
 from gitdocs import disk
-from gitdocs.api.live import Event, Failed
+from gitdocs.features.live.events import Event, Failed
 from gitdocs.model.errors import TdocsError
 from gitdocs.watch.feed import Feed
-from gitdocs.watch.resident import Resident
+from gitdocs.watch.shared_workspace import SharedWorkspace
 from gitdocs.web.app import application
 
 HOST = "127.0.0.1"
@@ -42,7 +42,7 @@ def listen(port: int) -> socket.socket:
 
 
 class Site(uvicorn.Server):
-    def __init__(self, listener: socket.socket, resident: Resident, feed: Feed) -> None:
+    def __init__(self, listener: socket.socket, shared: SharedWorkspace, feed: Feed) -> None:
         token = secrets.token_urlsafe(24)
         self.url = f"http://{HOST}:{listener.getsockname()[1]}/?token={token}"
         self._listener, self._feed = listener, feed
@@ -50,7 +50,7 @@ class Site(uvicorn.Server):
         self._stopping = asyncio.Event()
         self._loop: asyncio.AbstractEventLoop | None = None
         config = uvicorn.Config(
-            application(resident, feed, token),
+            application(shared, feed, token),
             ws="websockets-sansio",
             ws_per_message_deflate=False,
             ws_max_size=1 << 16,

@@ -7,10 +7,10 @@ from contextlib import closing, suppress
 from starlette.concurrency import run_in_threadpool
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from gitdocs.api.live import Event
+from gitdocs.features.live.events import Event
 from gitdocs.render.json import to_json
 from gitdocs.watch.feed import Feed
-from gitdocs.watch.mailbox import Mailbox
+from gitdocs.watch.subscriber_queue import SubscriberQueue
 
 
 class Stream:
@@ -35,13 +35,13 @@ class Stream:
             with suppress(RuntimeError):  # The server has stopped.
                 loop.call_soon_threadsafe(arrived.set)
 
-        with closing(Mailbox(self._feed, wake)) as mailbox, suppress(WebSocketDisconnect):
+        with closing(SubscriberQueue(self._feed, wake)) as queue, suppress(WebSocketDisconnect):
             while True:
-                if mailbox.is_behind:
-                    await run_in_threadpool(mailbox.catch_up)
+                if queue.is_behind:
+                    await run_in_threadpool(queue.catch_up)
                 await arrived.wait()
                 arrived.clear()
-                for event in mailbox.take():
+                for event in queue.take():
                     await socket.send_text(self._text(event))
 
     def _text(self, event: Event) -> str:

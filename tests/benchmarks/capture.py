@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 from tests.benchmarks.harness import OURS, Failed, Result
-from tests.inbox.fakes import token
-from tests.inbox.transcripts import Claude
+from tests.features.inbox.fakes import token
+from tests.features.inbox.transcripts import Claude
 
 SIZE = 1_000_000_000
 FILES = 4

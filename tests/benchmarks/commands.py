@@ -7,7 +7,7 @@ import tempfile
 import uuid
 from pathlib import Path
 
-from gitdocs.cli.main import GROUPS
+from gitdocs.cli.main import groups
 from tests.benchmarks.harness import OURS, Failed
 from tests.benchmarks.project import Project
 
@@ -151,6 +151,6 @@ def report(bench, sizes, only, cold):
             except Failed as error:
                 failed = True
                 print(f"| {title} | {error} | | |", flush=True)
-        untimed = [name for group in GROUPS.values() for name in group if name not in names.values()]
+        untimed = [name for group in groups().values() for name in group if name not in names.values()]
         print(f"\nNot timed: {', '.join(untimed)}\n" if untimed else "")
     return failed

@@ -7,7 +7,7 @@ import os
 from gitdocs.git.repo import Repo
 from gitdocs.graph.edges import edges_of
 from gitdocs.graph.update import current
-from gitdocs.index.store import Index
+from gitdocs.index.index import Index
 from gitdocs.model.references import CALLS
 
 
@@ -21,8 +21,8 @@ def main(description, answers_for, suffixes):
     parser.add_argument("--list", action="store_true", help="print each disagreement")
     options = parser.parse_args()
     index = Index(Repo(options.repository))
-    snapshot = index.working_tree()
-    paths = [path for path in index.sources(snapshot, [options.folder]) if path.endswith(suffixes)]
+    snapshot = index.snapshot()
+    paths = [path for path in index.scope.sources(snapshot, [options.folder]) if path.endswith(suffixes)]
     if options.answers and os.path.exists(options.answers):
         with open(options.answers) as file:
             answers = json.load(file)
@@ -36,7 +36,7 @@ def main(description, answers_for, suffixes):
 
 
 def score(index, snapshot, paths, answers, listing):
-    versions = {version.path: version for version in index.versions(index.sources(snapshot).items())}
+    versions = {version.path: version for version in index.outlines.versions(index.scope.sources(snapshot).items())}
 
     def caller(path, line):
         entity = versions[path].around(line, line)

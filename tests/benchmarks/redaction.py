@@ -12,8 +12,8 @@ from pathlib import Path
 
 from kingfisher_sdk import Scanner
 
-from gitdocs.inbox.redact import Redactor, labels
-from tests.inbox.fakes import shapes, survives
+from gitdocs.features.capture.inbox.redact import Redactor, labels
+from tests.features.inbox.fakes import shapes, survives
 
 SEEDS = 100
 CODE = ("*.py", "*.js", "*.ts", "*.java", "*.go", "*.rs", "*.md", "*.rst", "*.txt", "*.toml", "*.yaml", "*.html")

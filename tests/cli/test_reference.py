@@ -7,9 +7,9 @@ import click
 import pytest
 
 from gitdocs.cli import reference
-from gitdocs.cli.main import GROUPS, cli
+from gitdocs.cli.main import cli, groups
 
-COMMANDS = {ctx.command_path: ctx.command for names in GROUPS.values() for ctx in reference.commands(names)}
+COMMANDS = {ctx.command_path: ctx.command for names in groups().values() for ctx in reference.commands(names)}
 LEAVES = [path for path, command in COMMANDS.items() if not isinstance(command, click.Group)]
 
 

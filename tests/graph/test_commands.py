@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from gitdocs.api.diff import diff
-from gitdocs.api.impact import blast_radius
-from gitdocs.api.workspace import Workspace
+from gitdocs.features.changes.commands.diff import DiffCommand
+from gitdocs.features.impact.blast_radius import blast_radius
 from gitdocs.graph.cycles import cycles
+from gitdocs.workspace.workspace import Workspace
 
 TEXT = "def slugify(text):\n    return text.lower()\n\n\ndef title(text):\n    return text.title().strip()\n"
 FILES = {
@@ -112,7 +112,7 @@ def test_impact_since_starts_from_what_changed(shop):
     assert [it["name"] for it in answer["targets"]] == ["site", "test_other"]
     assert [it["name"] for it in answer["entities"]] == ["test_other", "test_site"]
     with Workspace(str(shop.path)) as ws:
-        assert blast_radius(ws, diff(ws).changes) == 3
+        assert blast_radius(ws, DiffCommand().run(ws).changes) == 3
 
 
 CALLERS = {

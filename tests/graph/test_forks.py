@@ -22,14 +22,14 @@ print([number for number, _, _ in results] == list(range(100)), sum(forked for _
 
 _LINK = """
 import sys
-from gitdocs.api.workspace import Workspace
+from gitdocs.workspace.workspace import Workspace
 from gitdocs.graph import relink
 from gitdocs.graph.update import current
 
 relink._FILES_A_ROUND, relink._BYTES_A_SHARE, relink.cores = {round}, 1, lambda: {cores}
 with Workspace(sys.argv[1]) as ws:
-    ws.index.cache_in_memory = True
-    with current(ws.index, ws.live) as graph:
+    ws.index.cache.in_memory = True
+    with current(ws.index, ws.snapshot()) as graph:
         print([(path, graph.links(path), sorted(graph.asked(path))) for path in sorted(graph.rows())])
 """
 

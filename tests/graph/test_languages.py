@@ -5,18 +5,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import msgpack
 
-from gitdocs.api.workspace import Workspace
 from gitdocs.model.references import References
 from gitdocs.syntax.extract import extract
 from gitdocs.syntax.references.extract import has_rules
 from gitdocs.syntax.registry import language_of, specs
+from gitdocs.workspace.workspace import Workspace
 from tests.graph import samples
 
 
 def edges(repo, files):
     repo.write(files)
     with Workspace(str(repo.path)) as ws:
-        return samples.described(ws.index, ws.live)
+        return samples.described(ws.index, ws.snapshot())
 
 
 @pytest.mark.parametrize("name", samples.NAMES)

@@ -5,11 +5,12 @@ import re
 
 import pytest
 
-from gitdocs.api.graph import edge_changes
-from gitdocs.api.workspace import Workspace
+from gitdocs.features.impact.edges import edge_changes
+from gitdocs.git.changes import changes_between
 from gitdocs.graph.compare import changed_edges
 from gitdocs.graph.update import current, update
 from gitdocs.model.snapshot import Snapshot
+from gitdocs.workspace.workspace import Workspace
 from tests.graph import samples
 
 FILES = {
@@ -23,14 +24,14 @@ FILES = {
 def ws(repo):
     repo.commit(FILES)
     with Workspace(str(repo.path)) as ws:
-        update(ws.index, ws.live)
+        update(ws.index, ws.snapshot())
         yield ws
 
 
 def relinked(repo, ws, files):
     repo.write(files)
     ws.refresh()
-    return sorted(update(ws.index, ws.live))
+    return sorted(update(ws.index, ws.snapshot()))
 
 
 def test_an_edit_to_a_body_relinks_that_file_alone(repo, ws):
@@ -49,7 +50,7 @@ def test_a_rename_relinks_only_the_files_that_asked_for_the_name(repo, ws):
 def test_a_new_file_relinks_those_that_were_looking_for_it(repo, ws):
     relinked(repo, ws, {"early.py": "import late\n\nlate.start()\n"})
     assert relinked(repo, ws, {"late.py": "def start(): ...\n"}) == ["early.py", "late.py"]
-    assert "early.py calls late.py:start" in samples.described(ws.index, ws.live)
+    assert "early.py calls late.py:start" in samples.described(ws.index, ws.snapshot())
 
 
 def test_settings_and_attributes_take_files_out_and_put_them_back(repo, ws):
@@ -71,7 +72,7 @@ def test_worktrees_have_graphs_of_their_own(repo, ws, tmp_path):
     assert repo.json("impact", "helper")["entities"] != []
     repo.git("worktree", "remove", "--force", str(linked.path))
     repo.text("scan")
-    assert ws.index.db.execute("SELECT count(DISTINCT graph) FROM graph_files").fetchone() == (1,)
+    assert ws.index.cache.execute("SELECT count(DISTINCT graph) FROM graph_files").fetchone() == (1,)
 
 
 def test_the_graph_outlives_the_commit_that_it_was_built_for(repo, ws):
@@ -82,12 +83,12 @@ def test_the_graph_outlives_the_commit_that_it_was_built_for(repo, ws):
 
 
 def test_a_reader_keeps_its_view_and_can_parse_while_another_process_moves_the_graph_on(repo, ws):
-    with current(ws.index, ws.live) as graph:
+    with current(ws.index, ws.snapshot()) as graph:
         repo.write({"user.py": None, "new.py": "x = 1\n"})
         repo.text("scan")
         assert {edge.source[0] for edge in graph.incoming(("lib.py", "helper"))} == {"user.py"}
         unseen = repo.git("hash-object", "-w", "--stdin", input="def unseen(): ...\n")
-        assert ws.index.version("unseen.py", unseen).entities[0].name == "unseen"
+        assert ws.index.outlines.version("unseen.py", unseen).entities[0].name == "unseen"
 
 
 def test_edge_changes_compare_head_with_the_working_tree(repo, ws):
@@ -132,25 +133,28 @@ def test_any_series_of_updates_equals_a_rebuild(repo, name):
     head = Snapshot(repo.commit(files))
     with Workspace(str(repo.path)) as ws:
         index = ws.index
-        before = {edge[:3] for edge in samples.stored_edges(index, ws.live) if edge[3]}
+        before = {edge[:3] for edge in samples.stored_edges(index, ws.snapshot()) if edge[3]}
         for _ in range(20):
             change = edited(chance, files, original)
             repo.write(change)
             files = {path: text for path, text in (files | change).items() if text is not None}
             ws.refresh(change)
-            updated = samples.stored_edges(index, ws.live)
-            rebuilt = rebuild(index, ws.live)
+            updated = samples.stored_edges(index, ws.snapshot())
+            rebuilt = rebuild(index, ws.snapshot())
             assert updated == rebuilt
             after = {edge[:3] for edge in rebuilt if edge[3]}
-            with current(index, ws.live) as graph:
-                assert changed_edges(index, graph, index.changes(head, ws.live)) == (after - before, before - after)
+            with current(index, ws.snapshot()) as graph:
+                assert changed_edges(index, graph, changes_between(index.repo, head, ws.snapshot())) == (
+                    after - before,
+                    before - after,
+                )
 
 
 def rebuild(index, snapshot):
     """As another worktree's graph, so that this one's goes on from where it is."""
     worktree, index.repo.worktree = index.repo.worktree, "rebuilt"
     try:
-        index.db.execute("DELETE FROM graphs WHERE name = 'worktree rebuilt'")
+        index.cache.execute("DELETE FROM graphs WHERE name = 'worktree rebuilt'")
         return samples.stored_edges(index, snapshot)
     finally:
         index.repo.worktree = worktree

@@ -5,10 +5,10 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gitdocs.api import buffers
-from gitdocs.api.buffers import Buffer
-from gitdocs.api.notes import list_notes
-from gitdocs.api.workspace import Workspace
+from gitdocs.features.notes import buffers
+from gitdocs.features.notes.buffers import Buffer
+from gitdocs.features.notes.commands.list import ListCommand
+from gitdocs.workspace.workspace import Workspace
 from tests.promises.probes import holds
 
 BODIES = {
@@ -29,7 +29,7 @@ edits = st.tuples(st.sampled_from(list(START)), st.lists(st.sampled_from(FORMS),
 
 
 def places(ws):
-    return {note.id: (note.state, note.place, note.candidates) for note in list_notes(ws).notes}
+    return {note.id: (note.state, note.place, note.candidates) for note in ListCommand().run(ws).notes}
 
 
 def test_typing_leaves_no_trace_in_the_answers(repo):
@@ -48,7 +48,7 @@ def test_typing_leaves_no_trace_in_the_answers(repo):
                 with buffers.editing(ws, Buffer(path, text), [Buffer(*item) for item in texts.items()]):
                     typed = places(ws)
         repo.write(texts)
-        with Workspace(str(repo.path), with_keys=False) as ws:
+        with Workspace(str(repo.path), with_details=False) as ws:
             assert typed == places(ws)
 
     run()
@@ -57,6 +57,6 @@ def test_typing_leaves_no_trace_in_the_answers(repo):
 def test_unsaved_text_is_never_written_to_the_disk(repo):
     repo.commit(START)
     with Workspace(str(repo.path)) as ws, buffers.editing(ws, Buffer("a.py", "typed = 'hush'\n")):
-        assert ws.index.read(ws.live.overlay["a.py"]) == b"typed = 'hush'\n"
+        assert ws.index.blobs.read(ws.snapshot().overlay["a.py"]) == b"typed = 'hush'\n"
         places(ws)
     assert not holds(repo, b"hush")

@@ -15,9 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gitdocs.git import lines as line_diff
-from gitdocs.history import ranges
-from gitdocs.locate import anchors, sightings
-from gitdocs.match import hashes, similarity
+from gitdocs.match import anchors, descriptions, hashes, ranges, similarity
 from gitdocs.model import pieces
 from gitdocs.model.outline import Entity
 from gitdocs.model.version import NO_GRAMMAR, Version
@@ -82,9 +80,9 @@ def test_a_range_has_the_stored_fingerprint_and_sketches(text, size, most, first
     with small_limits(size) as patch:
         patch.setattr(similarity, "MOST_DISTINCT", most)
         spot = version.spot(lines=span)
-        assert anchors.fingerprint(version, spot) == sha256(re.sub(rb", (?=[)\]}])", b"", tokens)).hexdigest()[:16]
-        assert similarity.sketch(anchors.features(version, spot)) == sketch(features(words(code)))
-        assert similarity.sketch(anchors.surroundings(version, span)) == sketch(features(words(around)))
+        assert descriptions.fingerprint(version, spot) == sha256(re.sub(rb", (?=[)\]}])", b"", tokens)).hexdigest()[:16]
+        assert similarity.sketch(descriptions.features(version, spot)) == sketch(features(words(code)))
+        assert similarity.sketch(descriptions.surroundings(version, span)) == sketch(features(words(around)))
 
 
 @thorough
@@ -94,11 +92,11 @@ def test_a_file_has_the_stored_hashes_and_sketch(text, size, most):
     structure = [line for line in lines if re.match(rb"#{1,6} |```|[-*] ", line)]
     with small_limits(size) as patch:
         patch.setattr(similarity, "MOST_DISTINCT", most)
-        assert anchors.fingerprint(version, version.spot()) == of_lines(lines)
+        assert descriptions.fingerprint(version, version.spot()) == of_lines(lines)
         assert hashes.semantic_hash(text, []) == (of_lines(structure) if structure else None)
         assert hashes.semantic_hash(text, ["a", "é"]) == of_lines([b"a", "é".encode()])
         expected = sketch(line.decode("utf-8", "replace") for line in lines if line)
-        assert similarity.sketch(anchors.features(version, version.spot())) == expected
+        assert similarity.sketch(descriptions.features(version, version.spot())) == expected
 
 
 @thorough
@@ -182,4 +180,4 @@ def test_the_likely_places_of_a_range_have_most_of_its_sketch(noted, text, lengt
         if shared[at] >= 0.3 * len(sample) and all(abs(at - other) >= length for other in chosen):
             chosen.append(at)
     with small_limits(size):
-        assert sightings._likely_starts(sketched, version, length) == chosen[:4]
+        assert anchors._likely_starts(sketched, version, length) == chosen[:4]

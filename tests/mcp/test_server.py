@@ -7,7 +7,7 @@ import pytest
 from mcp import MCPError
 
 from gitdocs.mcp.server import build
-from gitdocs.watch.resident import Resident
+from gitdocs.watch.shared_workspace import SharedWorkspace
 from tests.manual import DOCS
 from tests.mcp.agent import connected, process
 
@@ -19,7 +19,7 @@ LIMIT = 6000
 def agent(repo):
     """Within this process, which spares starting the SDK again."""
     repo.commit({"auth.py": AUTH})
-    with closing(Resident(str(repo.path))) as resident, connected(build(resident, LIMIT, with_inbox=True)) as agent:
+    with closing(SharedWorkspace(str(repo.path))) as shared, connected(build(shared, LIMIT, with_inbox=True)) as agent:
         yield agent
 
 

@@ -6,7 +6,7 @@ from msgspec import msgpack
 
 from gitdocs.model.anchor import Anchor
 from gitdocs.notes import records
-from gitdocs.notes.fold import Entry, fold, outdated
+from gitdocs.notes.fold import StoredNote, fold, outdated
 from gitdocs.notes.records import ANCHOR, KEPT, REMOVED, Removal
 
 NOTE = "0" * 16
@@ -30,7 +30,7 @@ def survives(line):
     """Whatever can be read can be folded and cached."""
     record = records.parse(line)
     entry = fold([FIRST, TEXT, record], private=False) if record else None
-    assert entry is None or msgpack.decode(msgpack.encode(entry), type=Entry) == entry
+    assert entry is None or msgpack.decode(msgpack.encode(entry), type=StoredNote) == entry
 
 
 @given(st.sampled_from([FIRST, TEXT]), st.sampled_from(list(json.loads(TEXT.line))), values)

@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gitdocs.api import targets
-from gitdocs.api.workspace import Workspace
 from gitdocs.model.errors import TdocsError
 from gitdocs.notes import store
 from gitdocs.notes.records import MAX_LINE_BYTES, MAX_TEXT_BYTES
+from gitdocs.workspace import targets
+from gitdocs.workspace.workspace import Workspace
 from tests.promises.probes import LOGIN, NOTES, add_lines, remote_of, start, stored_lines, stored_records, sync
 
 CONTROLS = "\x1b]0;title\x07\x1b[2J\x9b31m\r\x08\u202e"
@@ -186,7 +186,7 @@ def test_any_target_gives_a_place_or_an_error(repo):
         @given(st.lists(st.sampled_from(parts) | st.text(max_size=3), max_size=6).map("".join))
         def resolves(target):
             try:
-                spot = targets.resolve(ws, target, ws.live)
+                spot = targets.resolve(ws, target, ws.snapshot())
             except TdocsError as error:
                 assert type(error) is TdocsError  # noqa: PT017
             else:

@@ -7,15 +7,15 @@ from contextlib import closing
 
 import pytest
 
-from gitdocs import sql
-from gitdocs.api import annotate
-from gitdocs.api.notes import list_notes
-from gitdocs.watch.resident import Resident
+from gitdocs.cache import database
+from gitdocs.features.notes import writing
+from gitdocs.features.notes.commands.list import ListCommand
+from gitdocs.watch.shared_workspace import SharedWorkspace
 from tests.promises.probes import LOGIN, assert_sound, remote_of, start
 
 
 def cache_of(clone):
-    return clone.path / sql.cache_path(".git/tdocs")
+    return clone.path / database.cache_path(".git/tdocs")
 
 
 def state_of(clone):
@@ -81,7 +81,7 @@ def test_what_was_typed_in_the_editor_is_not_asked_for_again(clone, tmp_path, mo
 
 def test_a_stored_note_is_reported_as_saved_even_if_placing_it_fails(clone, monkeypatch):
     with monkeypatch.context() as faulty:
-        faulty.setattr(annotate, "by_id", lambda *_: 1 / 0)
+        faulty.setattr(writing, "by_id", lambda *_: 1 / 0)
         (note,) = clone.json("annotate", "auth.py", "-m", "saved")["notes"]
     assert "saved, but cannot be placed now" in note["evidence"][0]
     assert clone.where(note["id"]) == ("fresh", "auth.py")
@@ -107,16 +107,16 @@ def test_drafts_that_a_power_cut_emptied_are_written_again(clone, with_cache):
 
 
 def test_a_long_lived_process_heals_too(clone):
-    resident = Resident(str(clone.path))
+    shared = SharedWorkspace(str(clone.path))
     try:
-        before = resident.call(list_notes)
+        before = shared.call(ListCommand().run)
         execute(cache_of(clone), "UPDATE notes SET entry = x'c1'")
-        assert resident.call(list_notes) == before
+        assert shared.call(ListCommand().run) == before
         clone.drop_cache()
         clone.annotate("auth.py", "later")
-        assert len(resident.call(list_notes).notes) == 3
+        assert len(shared.call(ListCommand().run).notes) == 3
     finally:
-        resident.close()
+        shared.close()
 
 
 @pytest.mark.parametrize("damage", ["noise", "bad pages", "cut short"])

@@ -83,7 +83,10 @@ KINDS = {
     "sparse": ([], ["sparse-checkout", "set", "src"]),
     "sparse index": (["--filter=blob:none", "--sparse"], ["sparse-checkout", "set", "--sparse-index", "src"]),
     "split index": (["--config=core.splitIndex=true"], ["update-index", "--split-index"]),
-    "detached": (["--config=index.version=4", "--config=status.showUntrackedFiles=no"], ["checkout", "--detach"]),
+    "detached": (
+        ["--config=index.outlines.version=4", "--config=status.showUntrackedFiles=no"],
+        ["checkout", "--detach"],
+    ),
 }
 
 

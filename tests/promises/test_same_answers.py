@@ -6,8 +6,8 @@ import threading
 
 import pytest
 
-from gitdocs.api.workspace import Workspace
 from gitdocs.git.uncommitted import FileChanged
+from gitdocs.workspace.workspace import Workspace
 from tests.promises.probes import LOGIN, assert_sound, remote_of
 
 LOGOUT = "\n\ndef logout(user):\n    return forget(user.session, now())\n"
@@ -100,7 +100,7 @@ def test_a_file_that_is_saved_after_it_was_hashed_is_never_read_as_the_old_one(r
     repo.commit({"auth.py": LOGIN})
     repo.write({"app.log": "one\n"})
     with Workspace(str(repo.path)) as ws:
-        blob, objects = ws.live.overlay["app.log"], ws.repo.objects
+        blob, objects = ws.snapshot().overlay["app.log"], ws.repo.objects
         objects._recent.clear()
         repo.write({"app.log": "one\ntwo\n"})
         assert objects.read(blob) == b"one\n"

@@ -5,15 +5,15 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from gitdocs.api.diff import diff
-from gitdocs.api.graph import edge_changes
-from gitdocs.api.impact import blast_radius
-from gitdocs.api.live import Opening
-from gitdocs.api.workspace import Workspace
+from gitdocs.features.changes.commands.diff import DiffCommand
+from gitdocs.features.impact.blast_radius import blast_radius
+from gitdocs.features.impact.edges import edge_changes
+from gitdocs.features.live.events import Opening
 from gitdocs.render.json import to_json
 from gitdocs.watch.feed import Feed
-from gitdocs.watch.mailbox import Mailbox
-from gitdocs.watch.resident import Resident
+from gitdocs.watch.shared_workspace import SharedWorkspace
+from gitdocs.watch.subscriber_queue import SubscriberQueue
+from gitdocs.workspace.workspace import Workspace
 from tests.watch.running import PATIENCE
 
 FILES = ("a", "b", "c", "d")
@@ -21,7 +21,7 @@ FILES = ("a", "b", "c", "d")
 
 @contextmanager
 def feeding(repo, quiet_ms=10):
-    with closing(Resident(str(repo.path), quiet_ms)) as resident, closing(Feed(resident)) as feed:
+    with closing(SharedWorkspace(str(repo.path), quiet_ms)) as shared, closing(Feed(shared)) as feed:
         yield feed
 
 
@@ -94,7 +94,7 @@ def test_events_add_up_to_what_a_new_process_finds(repo, seed):
             notes |= {note.id: note for note in event.notes}
             notes = {key: note for key, note in notes.items() if key not in event.notes_removed}
             with Workspace(str(repo.path)) as ws:
-                expected, edges = diff(ws), edge_changes(ws)
+                expected, edges = DiffCommand().run(ws), edge_changes(ws)
                 assert (event.changes, event.broken) == (expected.changes, expected.broken)
                 assert (event.edges_added, event.edges_removed) == (edges.edges_added, edges.edges_removed)
                 assert event.blast_radius_count == blast_radius(ws, expected.changes, expected.broken)
@@ -116,14 +116,14 @@ def test_only_the_notes_whose_state_or_place_changed_are_sent(repo):
 
 def test_a_reader_that_falls_behind_holds_few_events_and_gets_a_snapshot(repo):
     repo.commit({"a.txt": ""})
-    with feeding(repo, quiet_ms=60_000) as feed, closing(Mailbox(feed, lambda: None)) as mailbox:
-        mailbox.catch_up()
+    with feeding(repo, quiet_ms=60_000) as feed, closing(SubscriberQueue(feed, lambda: None)) as queue:
+        queue.catch_up()
         for number in range(20):
             repo.write({f"{number}.txt": "text\n"})
             flush(feed)
-        assert (mailbox.is_behind, mailbox.take()) == (True, [])
-        mailbox.catch_up()
-        (event,) = mailbox.take()
+        assert (queue.is_behind, queue.take()) == (True, [])
+        queue.catch_up()
+        (event,) = queue.take()
         assert (type(event), len(event.changes)) == (Opening, 20)
 
 
@@ -150,11 +150,11 @@ def test_broken_references_follow_edits_to_the_files_that_hold_them(repo):
 
 
 def test_the_outlines_of_replaced_drafts_leave_the_cache(repo, monkeypatch):
-    monkeypatch.setattr("gitdocs.index.store._SPARE_DRAFTS", 2)
+    monkeypatch.setattr("gitdocs.index.outlines._SPARE_SAVES", 2)
     repo.commit({"a.py": "def a():\n    return 0\n"})
     with feeding(repo, quiet_ms=60_000) as feed:
         for value in range(1, 21):
             repo.write({"a.py": f"def a():\n    return {value}\n"})
             assert [change.place.name for change in flush(feed).changes] == ["a"]
     with Workspace(str(repo.path)) as ws:
-        assert ws.index.db.execute("SELECT count(*) FROM outlines").fetchone()[0] < 12
+        assert ws.index.cache.execute("SELECT count(*) FROM outlines").fetchone()[0] < 12

@@ -1,0 +1,32 @@
+"""Keeping single answers that were slow to work out, each with what it is current for."""
+
+from typing import Generic, TypeVar
+
+from msgspec import msgpack
+
+from gitdocs.cache.database import Database
+
+T = TypeVar("T")
+
+
+class Answers(Generic[T]):
+    """The cached answers to one kind of question. An answer that was stored under another key is not found."""
+
+    def __init__(self, db: Database, kind: str, key: str, answer_type: type[T]) -> None:
+        self._db = db
+        self._kind = kind
+        self._key = key
+        self._type = answer_type
+
+    def get(self, question: object = None) -> T | None:
+        query = "SELECT answer FROM answers WHERE kind = ? AND question = ? AND key = ?"
+        row = self._db.execute(query, (self._kind, msgpack.encode(question), self._key)).fetchone()
+        return msgpack.decode(row[0], type=self._type) if row else None
+
+    def put(self, answer: T, question: object = None) -> T:
+        """Store an answer, drop those of its kind that have another key, and return it."""
+        row = (self._kind, msgpack.encode(question), self._key, msgpack.encode(answer))
+        with self._db.transaction():
+            self._db.execute("DELETE FROM answers WHERE kind = ? AND key != ?", (self._kind, self._key))
+            self._db.execute("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)", row)
+        return answer

@@ -1,0 +1,102 @@
+"""What users type in bulk: the YAML form that the editor opens, and batches of JSON lines."""
+
+import json
+from collections.abc import Iterable
+
+import msgspec
+from msgspec.structs import replace
+
+from gitdocs.features.notes.card_changes import CardChanges
+from gitdocs.features.notes.cards import CARD_FIELDS, LIFECYCLES, USUAL_TYPES
+from gitdocs.features.notes.commands.annotate import AnnotateCommand
+from gitdocs.features.notes.writing import MAX_BATCH, Annotation
+from gitdocs.model.errors import TdocsError, did_you_mean
+from gitdocs.model.results import Note
+from gitdocs.model.text import from_os
+from gitdocs.notes.records import LIST_FIELDS
+
+_FORM_KEYS = ("text", *CARD_FIELDS, "sections")
+_MAX_FORM_BYTES = 4 << 20
+
+
+def read_batch(lines: Iterable[str], private: bool, tags: tuple[str, ...] = ()) -> list[Annotation]:
+    found: list[Annotation] = []
+    decoder = json.JSONDecoder(object_pairs_hook=_fields)
+    for number, text in enumerate(lines, 1):
+        if not text.strip():
+            continue
+        if len(found) == MAX_BATCH:
+            raise TdocsError(f"the batch has more than {MAX_BATCH:,} notes, which is the limit", "split it")
+        try:
+            line = msgspec.convert(decoder.decode(text), AnnotateCommand, strict=False)
+        except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+            raise TdocsError(
+                f"line {number}: {getattr(error, 'msg', error)}",
+                'each line is like {"target": "app.py::main", "text": "…"}; nothing was written',
+            ) from None
+        line = replace(line, tags=(*line.tags, *tags), private=private or line.private)
+        found.append(line.annotation(f"line {number}"))
+    return found
+
+
+def _fields(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Names in any letter case, null for no value, and a list as its one item."""
+    found: dict[str, object] = {}
+    for name, value in pairs:
+        if (key := name.strip().lower()) in found:
+            raise ValueError(f"'{name}' is given twice")
+        if key in ("at", "batch"):
+            raise ValueError(f"'{name}' is an option of the whole batch, and no field of a line")
+        found[key] = [value] if key in LIST_FIELDS and isinstance(value, str) else value
+    # JSON spells the stray bytes of a file name as lone surrogates. Anywhere else, one is half of a character.
+    if isinstance(target := found.get("target"), str):
+        found["target"] = from_os(target)
+    msgspec.json.encode(found)
+    return {key: value for key, value in found.items() if value is not None}
+
+
+def blank_form(target: str, card: Note | None, with_text: bool = True) -> str:
+    from gitdocs.features.exchange.folder.values import dump
+
+    def field(name: str) -> str:
+        value = getattr(card, name) if card else None
+        value = list(value) if isinstance(value, tuple) else value
+        return dump({name: value}) if value else f"{name}:\n"
+
+    lifecycles = ", ".join(f"{letter} {word}" for letter, word in LIFECYCLES.items())
+    parts = [
+        f"# {' '.join(target.split())}\n# Save this file unchanged to do nothing.\n\n",
+        "# A new note. Write it indented, below the bar.\ntext: |\n  \n\n" if with_text else "",
+        f"# The card. Usual types: {', '.join(USUAL_TYPES[:5])},\n# {', '.join(USUAL_TYPES[5:11])},\n",
+        f"# {', '.join(USUAL_TYPES[11:])}.\n{field('type')}",
+        f"# {lifecycles}\n{field('lifecycle')}{field('summary')}",
+        "# Lists, with an item a line after '- '. 'related' takes targets.\n",
+        *map(field, LIST_FIELDS),
+    ]
+    return "".join(parts)
+
+
+def read_form(text: str, target: str, private: bool) -> list[Annotation]:
+    """Only the fields that the form still has are changed. It is read as a `.notes` file is."""
+    from gitdocs.features.exchange.folder import documents, values
+
+    if len(text) > _MAX_FORM_BYTES:
+        raise TdocsError(f"the form is larger than {_MAX_FORM_BYTES >> 20} MiB", "shorten it")
+    form = values.fields(values.load(text), "the form")
+    for key, value in form.items():
+        if key not in (*_FORM_KEYS, "hash") and not documents.field_name(key):
+            hint = did_you_mean(key, _FORM_KEYS, f"the fields are {', '.join(_FORM_KEYS)}")
+            raise value.error(f"unknown field '{key}'", hint)
+    own = values.Value(1, {key: value for key, value in form.items() if documents.field_name(key)})
+    sections = values.items(form["sections"]) if "sections" in form else []
+    found = []
+    for written in map(documents.entry, [own, *sections]):
+        fields = dict(written.fields)
+        note = str(fields.pop("text", "")) or None
+        is_section = written.heading or written.entity or written.lines
+        tags = tuple(fields.pop("tags", ())) if note and is_section else ()
+        card = msgspec.convert(fields | {"replace": True}, CardChanges) if fields else None
+        if note or card:
+            label = written.source if is_section else ""
+            found.append(Annotation(target + written.selector, note, tags, card, private or written.private, label))
+    return found

@@ -1,0 +1,1 @@
+"""The commands that need more of a terminal than printing. Each module's `run` replaces the usual steps."""

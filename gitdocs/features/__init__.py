@@ -1,0 +1,1 @@
+"""What the product does. Each feature's `commands` folder has one file for each of its commands."""

@@ -1,0 +1,1 @@
+"""Conversations with coding agents: capturing them, and saving what is worth keeping."""

@@ -1,0 +1,160 @@
+"""Codex CLI's transcripts: `~/.codex/sessions/YYYY/MM/DD/rollout-*.jsonl`, which may be compressed or archived."""
+
+import os
+import re
+from collections.abc import Iterator
+from glob import glob
+from typing import Any
+
+import msgspec
+from msgspec import Raw, Struct
+
+from gitdocs.features.capture.inbox import dates
+from gitdocs.features.capture.inbox.decoding import ANYTHING, UNREADABLE, decode
+from gitdocs.features.capture.inbox.schema import Edit, Message
+from gitdocs.features.capture.inbox.transcripts import (
+    Agent,
+    Event,
+    Failure,
+    Item,
+    Scope,
+    Skip,
+    ToolText,
+    home,
+    records,
+    shortened,
+)
+
+_DAY = 24 * 3600
+_PROGRAMS_WORDS = re.compile(
+    r"\s*(?:<(?:environment_context|user_instructions|user_shell_command|skill|turn_aborted|subagent_notification)>"
+    r"|# AGENTS\.md instructions|</?image\b[^>]*>\s*\Z)",
+    re.IGNORECASE,
+)
+_BEGIN, _END = "*** Begin Patch", "*** End Patch"
+_HEADER = re.compile(r"\*\*\* (Add File|Update File|Delete File|Move to): (.+)")
+_FAILED = re.compile(
+    rb'verification failed|rejected|aborted|Failed to|(?:exit_code\\?": ?|Exit code: |with code )[1-9]'
+)
+
+
+class _Line(Struct):
+    type: str = ""
+    timestamp: str | float | None = None
+    payload: Raw = Raw(b"{}")
+
+
+class _Context(Struct):
+    id: str | None = None
+    cwd: str | None = None
+    source: Any = None
+
+
+class _Part(Struct):
+    text: str = ""
+
+
+class _Response(Struct):
+    type: str = ""
+    role: str = ""
+    content: str | list[_Part] | None = None
+    name: str | None = None
+    call_id: str | None = None
+    input: Any = None
+    arguments: Any = None
+    action: Any = None
+    output: Raw = Raw(b"null")
+
+
+_LINE = msgspec.json.Decoder(_Line)
+_CONTEXT = msgspec.json.Decoder(_Context)
+_RESPONSE = msgspec.json.Decoder(_Response)
+
+
+def files(scope: Scope) -> Iterator[str]:
+    """A name has the day on which the conversation began, in a zone that may not be ours."""
+    root = home("CODEX_HOME", "~/.codex")
+    for pattern in ("sessions/**/rollout-*.jsonl*", "archived_sessions/rollout-*.jsonl*"):
+        for name in glob(pattern, root_dir=root, recursive=True):
+            began = dates.seconds(os.path.basename(name).removeprefix("rollout-")[:10])
+            if name.endswith((".jsonl", ".jsonl.zst")) and (began or 0) < scope.end + _DAY:
+                yield os.path.join(root, name)
+
+
+def read(path: str, scope: Scope) -> Iterator[Item]:
+    name = os.fsencode(os.path.basename(path).partition(".jsonl")[0]).decode(errors="replace")
+    session, cwd, patches = "", "", set[str]()
+    for found in records(path, _LINE):
+        if isinstance(found, Skip):
+            yield from [found] if not cwd or scope.holds(cwd) else []
+            continue
+        number, line = found
+        try:
+            if line.type in ("session_meta", "turn_context"):
+                context = decode(_CONTEXT, bytes(line.payload))
+                if isinstance(context.source, dict) and "subagent" in context.source:
+                    return
+                session, cwd = session or context.id or "", context.cwd or cwd
+            if line.type != "response_item" or not scope.holds(cwd):
+                continue
+            item = decode(_RESPONSE, bytes(line.payload))
+            parts = list(_parts(item, cwd))
+        except UNREADABLE:
+            yield Skip(number, "not a record")
+            continue
+        if not parts and item.type.endswith(("_call", "_output")):
+            yield ToolText(line.payload)
+        call = f"{name} {item.call_id}" if item.call_id else ""
+        if call in patches and item.type.endswith("_output"):
+            output = bytes(item.output)
+            if b"Success. Updated" not in output and _FAILED.search(output):
+                yield Failure(call)
+        elif call and parts:
+            patches.add(call)
+        time = dates.seconds(str(line.timestamp)) if parts and line.timestamp else None
+        for at, part in enumerate(parts):
+            yield Event(session or name, f"{name} {number} {at}", time, True, part, call)
+
+
+def _parts(item: _Response, cwd: str) -> Iterator[Message | Edit]:
+    if item.type == "message" and item.role in ("user", "assistant"):
+        texts = [item.content] if isinstance(item.content, str) else [part.text for part in item.content or []]
+        own = [text for text in texts if item.role == "assistant" or not _PROGRAMS_WORDS.match(text)]
+        if text := "\n\n".join(own).strip():
+            yield Message(item.role, shortened(text))
+    elif item.type.endswith("_call"):
+        given = item.input or item.arguments or item.action
+        if isinstance(given, str) and _BEGIN in given and given.lstrip().startswith("{"):
+            given = decode(ANYTHING, given.encode())
+        if isinstance(given, dict):
+            folder = given.get("workdir") or given.get("working_directory")
+            cwd = os.path.join(cwd, folder) if isinstance(folder, str) else cwd
+            given = given.get("input") or given.get("patch") or given.get("command") or given.get("cmd")
+        text = "\n".join(map(str, given)) if isinstance(given, list) else given
+        if isinstance(text, str):
+            command, *patches = text.split(_BEGIN)
+            if "apply_patch" in f"{item.name} {text}":
+                moved = re.search(r"\bcd +[\"']?([^\s\"'&;]+)[\"']? *&& *apply_patch", command)
+                for patch in patches:
+                    yield from _edits(patch.partition(_END)[0], os.path.join(cwd, moved[1]) if moved else cwd)
+
+
+def _edits(patch: str, cwd: str) -> Iterator[Edit]:
+    """One for each hunk, with its context on both sides."""
+    if patch.startswith("\\n"):  # It stands in a string of a script.
+        patch = decode(ANYTHING, f'"{patch}"'.encode())
+    sections: list[tuple[str, str, list[list[str]]]] = []
+    for line in patch.replace("\r\n", "\n").split("\n")[:-1]:
+        if header := _HEADER.fullmatch(line.rstrip()):
+            sections.append((header[1], os.path.normpath(os.path.join(cwd, header[2].strip())), [[]]))
+        elif sections and line.startswith("@@"):
+            sections[-1][2].append([])
+        elif sections and line[:1] in " +-":
+            sections[-1][2][-1].append(line)
+    for kind, path, hunks in sections:
+        for hunk in [hunk for hunk in hunks if hunk] or [[]]:
+            old, new = (shortened("\n".join(line[1:] for line in hunk if line[:1] != sign)) for sign in "+-")
+            yield Edit(path, old, new, whole=kind == "Add File")
+
+
+AGENT = Agent("codex", files, read)

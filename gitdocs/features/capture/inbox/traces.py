@@ -1,0 +1,156 @@
+"""Which entities an edit changed, told from the traces that its text left in the versions of the file.
+
+A transcript has no line numbers that still hold. So an edit is placed where its new text first appears, and where its
+old text was last seen. Text that stands twice, says too little or was there all along places nothing.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from gitdocs.features.capture.inbox import dates
+from gitdocs.features.capture.inbox.redact import MARKER
+from gitdocs.features.capture.inbox.schema import Edit
+from gitdocs.model.outline import Entity
+from gitdocs.model.snapshot import Snapshot
+from gitdocs.model.text import source_lines
+from gitdocs.model.version import Version
+
+CLOCK_SLACK = 24 * 3600
+"""By so many seconds a commit may seem older than an edit that it holds."""
+MAX_ENTITIES = 50
+"""An edit of more is about the file as a whole."""
+_TELLING = 16
+"""Characters other than spaces that a text needs to be known again."""
+
+
+class Stage:
+    """One version of the edited file."""
+
+    def __init__(self, version: Version, snapshot: Snapshot, time: float) -> None:
+        self.version = version
+        self.snapshot = snapshot
+        self.time = time
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return [line.strip() for line in source_lines(self.version.source)]
+
+    @cached_property
+    def distinct(self) -> dict[str, int | None]:
+        """The index of each line; None for one that stands twice."""
+        found: dict[str, int | None] = {}
+        for index, line in enumerate(self.lines):
+            found[line] = None if line in found else index
+        return found
+
+    @cached_property
+    def _text(self) -> tuple[str, list[int]]:
+        return "\n".join(self.lines), [0, *accumulate(len(line) + 1 for line in self.lines)]
+
+    def find(self, wanted: Sequence[str]) -> list[int]:
+        """The indexes at which these lines stand. The first and last may be parts of lines."""
+        pieces = [(piece, at) for at, line in enumerate(wanted) for piece in MARKER.split(line.strip())]
+        piece, offset = max(pieces, key=lambda item: len(item[0]))
+        (text, starts), found = self._text, []
+        position = text.find(piece) if piece else -1
+        while position >= 0:
+            index = bisect_right(starts, position) - 1
+            first = index - offset
+            if first >= 0 and all(
+                self._fits(first + at, line, 0 < at < len(wanted) - 1) for at, line in enumerate(wanted)
+            ):
+                found.append(first)
+            position = text.find(piece, starts[index + 1])
+        return found
+
+    def _fits(self, index: int, wanted: str, whole: bool) -> bool:
+        line, pieces = self.lines[index] if index < len(self.lines) else "", MARKER.split(wanted.strip())
+        return line == pieces[0] if whole and len(pieces) == 1 else all(piece in line for piece in pieces)
+
+    def owners(self, indexes: Iterable[int]) -> dict[Entity, list[str]]:
+        """The innermost entity that has each line to itself, with those lines."""
+        entities, children = self.version.entities, self.version.children
+        found: dict[Entity, list[str]] = {}
+        for index in indexes:
+            at = -1
+            while (
+                len(inner := [c for c in children.get(at, ()) if entities[c].first <= index + 1 <= entities[c].last])
+                == 1
+            ):
+                at = inner[0]
+            if at >= 0:
+                found.setdefault(entities[at], []).append(self.lines[index])
+            if len(found) > MAX_ENTITIES:
+                return {}
+        return found
+
+
+class Trace(NamedTuple):
+    stage: Stage
+    entity: Entity
+    removed: Sequence[str] = ()
+    """Lines that the edit took out of it. While they all still stand, the edit was undone."""
+
+
+def traces(edit: Edit, stages: Sequence[Stage]) -> Iterator[Trace]:
+    """`stages` are oldest first, and begin before the edit if the file does."""
+    old, new = edit.old.split("\n"), edit.new.split("\n")
+    made = dates.seconds(edit.timestamp) or 0
+    steps = [step for step in pairwise([None, *stages]) if step[1] and step[1].time >= made - CLOCK_SLACK]
+    # Those that the clock puts before the edit come last, the nearest first.
+    steps.sort(key=lambda step: max(0, made - step[1].time) if step[1] else 0)
+    added, removed = _only_in(new, old), _only_in(old, new)
+
+    for look in (_arrival, _scattered_arrival) if added else ():
+        hits = ((before, after, look(edit, old, new, added, before, after)) for before, after in steps if after)
+        if hit := next((hit for hit in hits if hit[2]), None):
+            yield from (Trace(hit[1], entity) for entity in hit[1].owners(hit[2]))
+            steps = [hit[:2]]
+            break
+    for before, after in steps if removed else ():
+        places = before.find(old) if before else []
+        if before and after and places and (len(places) == 1 or edit.everywhere) and not after.find(old):
+            owners = before.owners(place + at for place in places for at in removed)
+            yield from (Trace(before, entity, lines) for entity, lines in owners.items())
+            break
+
+
+def _only_in(lines: list[str], others: list[str]) -> list[int]:
+    """Not a diff, which may take a decorator or a closing brace from the neighbour of an inserted function."""
+    known = {line.rstrip() for line in others}
+    return [at for at, line in enumerate(lines) if line.strip() and line.rstrip() not in known]
+
+
+def _is_telling(text: str) -> bool:
+    return len("".join(MARKER.sub("", text).split())) >= _TELLING
+
+
+def _arrival(
+    edit: Edit, old: list[str], new: list[str], added: list[int], before: Stage | None, after: Stage
+) -> list[int]:
+    """The lines that an edit added, if its whole text came in with this step."""
+    places = after.find(new) if _is_telling(edit.new) else []
+    if not places or (len(places) > 1 and not edit.everywhere) or (before and before.find(new)):
+        return []
+    if (
+        edit.old.strip()
+        and edit.old.strip() not in edit.new
+        and len(after.find(old)) >= max(1, len(before.find(old)) if before else 0)
+    ):
+        return []
+    found = [place + at for place in places for at in added if place + at < len(after.lines)]
+    return [index for index in found if after.lines[index] not in before.distinct] if edit.whole and before else found
+
+
+def _scattered_arrival(
+    edit: Edit, old: list[str], new: list[str], added: list[int], before: Stage | None, after: Stage
+) -> list[int]:
+    """Where later edits changed it in part: those of its lines that came in with this step, if most did."""
+    if (before is None and not edit.whole) or (edit.old.strip() not in edit.new and after.find(old)):
+        return []
+    lines = {new[at].strip() for at in added if _is_telling(new[at])} - (before.distinct.keys() if before else set())
+    found = [index for line in lines if (index := after.distinct.get(line)) is not None]
+    return sorted(found) if 2 * len(found) >= len(lines) else []

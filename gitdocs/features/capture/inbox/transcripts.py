@@ -1,0 +1,123 @@
+"""What the readers of all agents' transcripts share: what they are asked, and what they answer."""
+
+import os
+import sys
+import unicodedata
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from importlib import import_module
+from io import BufferedIOBase
+from typing import NamedTuple, TypeVar
+
+import msgspec
+
+from gitdocs.features.capture.inbox.decoding import UNREADABLE, decode
+from gitdocs.features.capture.inbox.schema import Edit, Message
+from gitdocs.model.errors import missing_extra
+
+T = TypeVar("T")
+
+MAX_LINE_BYTES = 32 << 20
+MAX_TEXT = 1_000_000
+"""Characters of one message, or of one side of an edit."""
+
+
+class Scope(NamedTuple):
+    project: str | None
+    """Canonical; None for all projects."""
+    start: float
+    end: float
+
+    def holds(self, cwd: str) -> bool:
+        return self.project is None or (bool(cwd) and f"{canonical(cwd)}/".startswith(self.project.rstrip("/") + "/"))
+
+
+class Event(NamedTuple):
+    session: str
+    key: str
+    """The same for every copy of one record."""
+    time: float | None
+    in_project: bool
+    what: Message | Edit
+    call: str = ""
+    """The tool call that made an edit."""
+    interjected: bool = False
+    """The user typed this while the agent was at work, so it starts no turn."""
+
+
+class Failure(NamedTuple):
+    """A tool call that was refused or went wrong."""
+
+    call: str
+
+
+class ToolText(NamedTuple):
+    """What a tool was given or gave back, as JSON. It is never stored, but can show that a word is a secret."""
+
+    json: msgspec.Raw
+
+
+class Skip(NamedTuple):
+    line: int
+    cause: str
+
+
+Item = Event | Failure | ToolText | Skip
+
+
+class Agent(NamedTuple):
+    name: str
+    files: Callable[[Scope], Iterable[str]]
+    """The transcripts that may be in scope, as far as their names tell."""
+    read: Callable[[str, Scope], Iterator[Item]]
+
+
+@lru_cache(maxsize=1024)
+def canonical(path: str) -> str:
+    return unicodedata.normalize("NFC", os.path.realpath(path.replace("\0", "")))
+
+
+def home(variable: str, default: str) -> str:
+    return os.path.expanduser(os.environ.get(variable) or default)
+
+
+def shortened(text: str) -> str:
+    """Cut between words, since part of a secret may not be known for one."""
+    text = text.replace("\r\n", "\n")
+    if len(text) <= MAX_TEXT:
+        return text
+    end = max(0, *(text.rfind(space, 0, MAX_TEXT) for space in " \n"))
+    return f"{text[:end]}\n[{len(text) - end:,} more characters]"
+
+
+def records(path: str, decoder: msgspec.json.Decoder[T]) -> Iterator[tuple[int, T] | Skip]:
+    """Each line's number and record, one line in memory at a time."""
+    number = 0
+    opener, errors = _compression(path)
+    try:
+        with opener(path, "rb") as file:
+            while line := file.readline(MAX_LINE_BYTES + 1):
+                number += 1
+                if len(line) > MAX_LINE_BYTES:
+                    while line and not line.endswith(b"\n"):
+                        line = file.readline(1 << 20)
+                    yield Skip(number, f"longer than {MAX_LINE_BYTES >> 20} MiB")
+                elif (line := line.removeprefix(BOM_UTF8)) and not line.isspace():
+                    try:
+                        yield number, decode(decoder, line)
+                    except UNREADABLE as error:
+                        yield Skip(number, "not a record" if isinstance(error, msgspec.ValidationError) else "not JSON")
+    except errors as error:
+        yield Skip(number + 1, f"unreadable from here on: {getattr(error, 'strerror', None) or error}")
+
+
+def _compression(path: str) -> tuple[Callable[..., BufferedIOBase], tuple[type[Exception], ...]]:
+    """How to open a file, and what reading it raises if it is damaged."""
+    if not path.endswith(".zst"):
+        return open, (OSError,)
+    try:
+        zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
+    except ImportError:
+        raise missing_extra("reading compressed transcripts", "capture") from None
+    return zstd.open, (OSError, zstd.ZstdError, EOFError)

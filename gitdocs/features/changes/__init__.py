@@ -1,0 +1,1 @@
+"""Entities, their diffs and their history."""

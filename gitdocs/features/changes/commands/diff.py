@@ -1,0 +1,47 @@
+"""The entity diff of two revisions, or of uncommitted work."""
+
+from typing import Annotated, Literal
+
+from gitdocs.features.changes.comparing import Diff, between, sides
+from gitdocs.features.command import PATHS_HELP, Command, Group, Words, after_dashes, argument, option
+from gitdocs.workspace.paths import existing_paths, is_only_a_path
+from gitdocs.workspace.workspace import Workspace
+
+
+class DiffCommand(Command, frozen=True):
+    """Show which entities were added, deleted, modified, renamed or moved, and the notes on them.
+
+    With no revision, it compares HEAD with the working tree, untracked files included.
+
+    \b
+    Examples:
+      git tdocs diff HEAD~5
+      git tdocs diff main...topic --format markdown
+    """
+
+    group = Group.CODE
+
+    revisions: Annotated[
+        Words,
+        argument(
+            "[REV [REV] | A..B | A...B] [-- PATH...]", "As for git diff. None compares HEAD with the working tree."
+        ),
+    ] = ()
+    staged: Annotated[bool, option("--staged --cached", "Compare with the index instead of the working tree.")] = False
+    paths: Annotated[Words, after_dashes(PATHS_HELP)] = ()
+    patch: Annotated[bool, option("-p --patch", "Show each entity's own line changes.")] = False
+    format: Annotated[
+        Literal["text", "markdown"], option("--format", "markdown suits a pull request.", terminal_only=True)
+    ] = "text"
+    exit_code: Annotated[bool, option("--exit-code", "Exit with 1 if anything changed.", terminal_only=True)] = False
+
+    def run(self, ws: Workspace) -> Diff:
+        revisions, paths = self.revisions, self.paths
+        # As with git, paths need no `--` where they cannot be taken for revisions.
+        while revisions and is_only_a_path(ws.repo, revisions[-1]):
+            revisions, paths = revisions[:-1], (revisions[-1], *paths)
+        old, new = sides(ws, revisions, self.staged)
+        return between(ws, old, new, existing_paths(ws.repo, paths, [old, new]), self.patch)
+
+    def is_finding(self, answer: Diff) -> bool:
+        return self.exit_code and bool(answer.changes)

@@ -1,0 +1,1 @@
+"""References to exact content, and context for language models."""

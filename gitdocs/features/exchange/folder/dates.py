@@ -1,0 +1,19 @@
+"""The dates in a folder's fields."""
+
+from datetime import UTC
+
+from gitdocs.features.exchange.folder.values import Value, text
+from gitdocs.model import dates
+
+_HINT = "write it as 2025-01-15T10:30:00Z"
+
+
+def moment(value: Value, field: str) -> str:
+    """In UTC and ISO 8601, or empty. A time without a zone is UTC, as the folder's own are."""
+    said = text(value, field).strip()
+    readings = dates.readings(said)
+    if said and not readings:
+        raise value.error(f"'{said[: dates.LONGEST]}' in '{field}' is no full date in a known time zone", _HINT)
+    if len(readings) > 1:
+        raise value.error(f"'{said}' in '{field}' could have the day or the month first", _HINT)
+    return readings[0].astimezone(UTC).isoformat(timespec="seconds").replace("+00:00", "Z") if readings else ""

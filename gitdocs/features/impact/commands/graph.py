@@ -1,0 +1,137 @@
+"""The dependency graph itself: whole or around some targets, by entity or folded."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from msgspec import Struct
+
+from gitdocs.features.command import At, Command, Count, Group, Words, argument, option
+from gitdocs.features.impact.edges import ShownEdge
+from gitdocs.graph import reach
+from gitdocs.graph.cycles import cycles as find_cycles
+from gitdocs.graph.edges import Edge, Node, edges_of
+from gitdocs.graph.entities import Entities
+from gitdocs.model.errors import TdocsError, did_you_mean
+from gitdocs.model.paths import is_under
+from gitdocs.model.references import EDGE_TYPES, labels
+from gitdocs.model.results import Place
+from gitdocs.model.snapshot import Snapshot
+from gitdocs.model.version import Spot
+from gitdocs.workspace.nodes import nodes_in, open_graph, places_of_nodes, spots_of
+from gitdocs.workspace.paths import path_of
+from gitdocs.workspace.places import places_of
+from gitdocs.workspace.workspace import Workspace
+
+Level = Literal["entity", "file", "folder"]
+
+
+class Graph(Struct, frozen=True):
+    entities: list[Place]
+    edges: list[ShownEdge]
+    cycles: list[list[str]] | None = None
+    """When asked for: the groups of targets that all lead to each other by certain edges."""
+
+
+class GraphCommand(Command, frozen=True):
+    """Write the dependency graph, whole or around some targets, or find its cycles.
+
+    \b
+    Examples:
+      git tdocs graph Flask.route --format mermaid
+      git tdocs graph --by folder --format dot | dot -Tsvg > graph.svg
+      git tdocs graph --cycles --by file --type imports
+    """
+
+    group = Group.CODE
+
+    targets: Annotated[Words, argument("[TARGET | FOLDER]...")] = ()
+    depth: Annotated[Count, option("--depth N", "Steps around the targets; 0 for all.")] = 1
+    by: Annotated[Level, option("--by", "Fold entities into files or folders.")] = "entity"
+    type: Annotated[Words, option("--type EDGE", f"Keep only edges of this type: {', '.join(EDGE_TYPES)}.")] = ()
+    certain: Annotated[bool, option("--certain", "Leave out the possible edges.")] = False
+    cycles: Annotated[bool, option("--cycles", "Keep only what depends on itself through others.")] = False
+    format: Annotated[
+        Literal["text", "dot", "mermaid", "json"], option("--format", "dot is for Graphviz.", terminal_only=True)
+    ] = "text"
+    at: At = None
+
+    def run(self, ws: Workspace) -> Graph:
+        for name in self.type:
+            if name not in EDGE_TYPES:
+                hint = did_you_mean(name, EDGE_TYPES, f"give one of {', '.join(EDGE_TYPES)}")
+                raise TdocsError(f"unknown type of edge '{name}'", hint)
+        snapshot = ws.snapshot(self.at)
+        folders = {it: path for it in self.targets if _is_folder(ws, path := path_of(ws.repo, it), snapshot)}
+        spots = spots_of(ws, [it for it in self.targets if it not in folders], snapshot)
+        with open_graph(ws, snapshot) as entities:
+            if self.targets:
+                nodes = [node for spot in spots for node in nodes_in(entities, spot)]
+                nodes += _everything(entities, list(folders.values())) if folders else []
+                edges = _around(entities, dict.fromkeys(nodes), self.depth or None)
+            else:
+                nodes = (
+                    _everything(entities, []) if self.by == "entity" else [(path, "") for path in entities.graph.rows()]
+                )
+                stored = (edge for path in entities.graph.rows() for edge in edges_of(path, entities.graph.links(path)))
+                edges = entities.spelled_out(stored)
+            ties: dict[tuple[Node, Node, int], bool] = {}
+            for edge in edges:
+                if (edge.certain or not (self.certain or self.cycles)) and (
+                    not self.type or EDGE_TYPES[edge.type] in self.type
+                ):
+                    ties[edge[:3]] = edge.certain or ties.get(edge[:3], False)
+            nodes = sorted({*(node for node in nodes if node[1]), *(node for tie in ties for node in tie[:2])})
+            places = _places(ws, entities, nodes, self.by, snapshot)
+        counts = Counter(
+            (places[source].target, places[target].target, EDGE_TYPES[kind], sure)
+            for (source, target, kind), sure in ties.items()
+        )
+        links = sorted(
+            ShownEdge(*tie, count) for tie, count in counts.items() if self.by == "entity" or tie[0] != tie[1]
+        )
+        shown = sorted(
+            set(places.values()), key=lambda place: (place.path, place.name is not None, place.lines, place.target)
+        )
+        return _only_cycles(shown, links) if self.cycles else Graph(shown, links)
+
+
+def _is_folder(ws: Workspace, path: str, snapshot: Snapshot) -> bool:
+    return not path or ("::" not in path and not ws.repo.blob(snapshot, path) and bool(ws.repo.files(snapshot, [path])))
+
+
+def _everything(entities: Entities, under: list[str]) -> list[Node]:
+    paths = [path for path in entities.graph.rows() if is_under(path, under)]
+    entities.load(paths)
+    # The keys of a manifest are entities, but take no part in the graph.
+    code = [version for version in map(entities.version, paths) if all(it.kind != "key" for it in version.entities)]
+    return [(version.path, label) for version in code for label in ("", *labels(version.outline))]
+
+
+def _around(entities: Entities, starts: dict[Node, None], depth: int | None) -> Iterable[Edge]:
+    """The edges that lead to and from the starts, and every other certain edge between the same nodes."""
+    found = [*reach.dependencies(entities, starts, depth), *reach.dependents(entities, starts, depth, guesses=False)]
+    nodes = {it.node for it in found} | starts.keys()
+    yield from (edge for it in found for edge in it.edges)
+    for path, label in nodes:
+        yield from (edge for edge in entities.graph.outgoing(path).get(label, ()) if edge.target in nodes)
+
+
+def _places(ws: Workspace, entities: Entities, nodes: list[Node], by: Level, snapshot: Snapshot) -> dict[Node, Place]:
+    if by == "entity":
+        return dict(zip(nodes, places_of_nodes(ws, entities, nodes, snapshot), strict=True))
+    rows = entities.graph.rows({path for path, _ in nodes})
+    if by == "file":
+        places = places_of(ws, [Spot(path, row.blob) for path, row in rows.items()], snapshot)
+    else:
+        folders = [path.rpartition("/")[0] or "." for path in rows]
+        places = [Place(folder, folder, "folder", None, (1, 1)) for folder in folders]
+    by_path = dict(zip(rows, places, strict=True))
+    return {node: by_path[node[0]] for node in nodes}
+
+
+def _only_cycles(places: list[Place], links: list[ShownEdge]) -> Graph:
+    groups = find_cycles((link.source, link.target) for link in links)
+    group_of = {target: number for number, group in enumerate(groups) for target in group}
+    inside = [link for link in links if group_of.get(link.source, -1) == group_of.get(link.target)]
+    return Graph([place for place in places if place.target in group_of], inside, groups)

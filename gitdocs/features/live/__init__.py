@@ -1,0 +1,1 @@
+"""Uncommitted work, followed from save to save."""

@@ -1,0 +1,64 @@
+"""A target's card: its one note without text. Several that land on one target read as one."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from gitdocs.model.errors import TdocsError
+from gitdocs.model.results import Note
+from gitdocs.notes.fold import combine
+from gitdocs.notes.records import LIST_FIELDS, REMOVED, SINGLE_FIELDS
+
+LIFECYCLES = {"D": "draft", "W": "working", "S": "stable", "C": "canonical", "X": "archived"}
+LIFECYCLE_ORDER = {letter: rank for rank, letter in enumerate(("C", "S", "W", "D", None, "X"))}
+USUAL_TYPES = (
+    "spec", "standard", "reference", "guide", "example", "tutorial", "architecture", "explanation", "investigation",
+    "summary", "bug-fix", "refactor", "changelog", "plan", "proposal", "roadmap", "scratch",
+)  # fmt: skip
+CARD_FIELDS = tuple(field for field in SINGLE_FIELDS + LIST_FIELDS if field != "text")
+
+
+def lifecycle_letter(value: str) -> str:
+    """From the letter or the word, in any case."""
+    for letter, word in LIFECYCLES.items():
+        if value.strip().lower() in (letter.lower(), word):
+            return letter
+    known = ", ".join(f"{letter} ({word})" for letter, word in LIFECYCLES.items())
+    raise TdocsError(f"unknown lifecycle '{value}'", f"use one of {known}")
+
+
+def fold_cards(cards: list[Note]) -> Note:
+    """Field by field. A private value stands in for the shared one without a conflict: it shows only here."""
+    cards = sorted(cards, key=lambda card: (card.private, card.created, card.id))
+    values: dict[str, Any] = {}
+    conflicts = [conflict for card in cards for conflict in card.conflicts]
+    own = [card for card in cards if card.private and not cards[0].private]
+    hidden = []
+    for field in CARD_FIELDS:
+        having = [card for card in cards if getattr(card, field)]
+        if field in SINGLE_FIELDS:
+            # What the team disputes stays in sight until it is settled.
+            shared = [card for card in having if not card.private]
+            disputed = len({getattr(card, field) for card in shared}) > 1 or any(
+                conflict.field == field for card in shared for conflict in card.conflicts
+            )
+            having = shared if disputed else [card for card in having if card.private] or having
+        hidden += [field] * any(card in own for card in having)
+        values[field], others = combine(field, [getattr(card, field) for card in having])
+        conflicts += others
+    values["remarks"] = tuple(dict.fromkeys(remark for card in cards for remark in card.remarks))
+    values |= {"private_fields": tuple(hidden), "private_card": own[0].id if own else None}
+    return replace(
+        cards[0], **values, updated=max(card.updated for card in cards), conflicts=tuple(dict.fromkeys(conflicts))
+    )
+
+
+def versions_in_conflict(note: Note) -> list[tuple[str, object]]:
+    """The choices for the first field in conflict: the value shown, then the others."""
+    field = note.conflicts[0].field
+    if field == REMOVED:
+        return [(REMOVED, False), (REMOVED, True)]
+    return [
+        (field, getattr(note, field)),
+        *((field, conflict.value) for conflict in note.conflicts if conflict.field == field),
+    ]

@@ -1,0 +1,69 @@
+"""Finding the notes that need attention."""
+
+from collections import Counter
+from typing import Annotated, Literal
+
+from gitdocs.features.command import At, Command, Group, option
+from gitdocs.features.notes.presenting import Listing, by_id, position, present, warnings
+from gitdocs.follow.values import Placement
+from gitdocs.notes.catalog import CARD, CONFLICTED
+from gitdocs.workspace.paths import fork_point
+from gitdocs.workspace.workspace import Workspace
+
+
+class CheckCommand(Command, frozen=True):
+    """List the notes that are stale, ambiguous, orphaned or in conflict.
+
+    It exits with 1 if there are any.
+
+    \b
+    Example:
+      git tdocs check --since origin/main
+    """
+
+    group = Group.UPKEEP
+
+    since: Annotated[str | None, option("--since REV", "Only what the work since this revision caused.")] = None
+    format: Annotated[
+        Literal["text", "github"] | None,
+        option(
+            "--format", "github prints annotations for GitHub Actions, and is the default there.", terminal_only=True
+        ),
+    ] = None
+    at: At = None
+
+    def is_finding(self, answer: Listing) -> bool:
+        return bool(answer.notes)
+
+    def run(self, ws: Workspace) -> Listing:
+        snapshot = ws.snapshot(self.at)
+        base = fork_point(ws.repo, self.since, snapshot) if self.since is not None else None
+        doubtful = ws.placements().doubtful(snapshot)
+        placements = {subject.note: placement for subject, placement in doubtful.items() if subject.is_own_target}
+        troubled = [note for note, placement in placements.items() if placement.state not in ("fresh", "elsewhere")]
+        entries = ws.catalog().notes([*troubled, *ws.catalog().flagged(CONFLICTED), *ws.catalog().flagged(CARD)])
+        placements |= ws.placements().of(snapshot, [entry for entry in entries.values() if entry.id not in placements])
+        notes = [note for note in present(ws, entries.values(), snapshot, placements) if note.needs_attention]
+        if base:
+            before = ws.placements().of(base, [entries[note.id] for note in notes])
+            # Cards come into conflict when the work merges their targets.
+            cards = [note.id for note in notes if note.text is None and note.conflicts]
+            disputed = {note.id for note in by_id(ws, cards, base) if note.conflicts}
+            notes = [
+                note
+                for note in notes
+                if _differs(ws, before[note.id], placements[note.id]) or (note.id in cards and note.id not in disputed)
+            ]
+        unparsed = Counter(it.evidence[-1] for it in placements.values() if it.is_unparsed)
+        unchecked = [
+            f"Not checked: {count:,} of the notes, because {reason}" for reason, count in sorted(unparsed.items())
+        ]
+        return Listing(sorted(notes, key=position), [*warnings(ws), *unchecked])
+
+
+def _differs(ws: Workspace, before: Placement, after: Placement) -> bool:
+    from gitdocs.history.log import words
+
+    if before.state != after.state:
+        return True
+    return bool(before.spot and after.spot and "modified" in words(ws.index, before.spot, after.spot))

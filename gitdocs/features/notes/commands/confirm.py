@@ -1,0 +1,42 @@
+"""Saying that notes still hold."""
+
+from msgspec import field
+
+from gitdocs.features.command import At, Command, Group, Ids
+from gitdocs.features.notes.presenting import Notes
+from gitdocs.features.notes.writing import finish
+from gitdocs.follow.committing import anchor_for
+from gitdocs.model.errors import TdocsError
+from gitdocs.workspace import targets
+from gitdocs.workspace.workspace import Workspace
+
+
+class ConfirmCommand(Command, frozen=True):
+    """Say that stale notes still hold for their targets as they are now.
+
+    On a topic branch, this changes nothing for other branches until it is merged.
+
+    \b
+    Example:
+      git tdocs confirm 3fa9c2e1
+    """
+
+    group = Group.UPKEEP
+    writes = True
+
+    ids: Ids = field(name="id")
+    at: At = None
+
+    def run(self, ws: Workspace) -> Notes:
+        snapshot, transaction = ws.snapshot(self.at), ws.begin()
+        entries = {entry.id: entry for entry in (targets.note(ws, note) for note in self.ids)}
+        placements = ws.placements().of(snapshot, entries.values())
+        for entry in entries.values():
+            placement = placements[entry.id]
+            if placement.spot is None:
+                raise TdocsError(
+                    f"note {entry.id[:8]} is {placement.state}, so there is no target to confirm it for",
+                    f"attach it with: git tdocs resolve {entry.id[:8]} --to TARGET",
+                )
+            transaction.anchor(entry, anchor_for(ws.index, placement.spot, snapshot))
+        return finish(ws, transaction, snapshot, "Confirm notes")

@@ -1,0 +1,68 @@
+"""Changing a note's text or tags, or a card."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from gitdocs.features.command import ID_HELP, Command, Group, Words, argument, message, option
+from gitdocs.features.notes.card_changes import CardChanges, card_fields, change_cards, with_sibling_cards
+from gitdocs.features.notes.presenting import Notes
+from gitdocs.features.notes.words import clean_tags, clean_text
+from gitdocs.features.notes.writing import finish
+from gitdocs.model.errors import TdocsError
+from gitdocs.workspace import targets
+from gitdocs.workspace.workspace import Workspace
+
+
+class EditCommand(Command, frozen=True):
+    """Change a note's text or tags, or a card.
+
+    Without options, git's editor opens. A stale note stays stale until you confirm it.
+
+    \b
+    Example:
+      git tdocs edit 3fa9c2e1 -m "Only the admin login relies on this now."
+    """
+
+    group = Group.NOTES
+    writes = True
+
+    id: Annotated[str, argument("ID", ID_HELP)]
+    text: Annotated[str | None, message("The new text.")] = None
+    tags: Annotated[Words, option("--tag TAG", "Add a tag.")] = ()
+    untag: Annotated[Words, option("--untag TAG", "Remove a tag.")] = ()
+    was: Annotated[str | None, Meta(description="The text as you read it; the edit is refused if it changed.")] = None
+
+    def run(self, ws: Workspace) -> Notes:
+        if self.text is None and not self.tags and not self.untag:
+            raise TdocsError("edit: there is nothing to change", "give text, tags or untag")
+        entry, transaction = targets.note(ws, self.id), ws.begin()
+        if self.was is not None and entry.text not in (self.was, self.text):
+            raise TdocsError("the note was edited elsewhere meanwhile", "save again to replace that edit")
+        if self.text is not None and entry.is_card:
+            raise TdocsError(
+                f"{entry.id[:8]} is a card, which has no text",
+                "set its summary with 'annotate --summary', or add a note with 'annotate -m'",
+            )
+        dropped = {tag.casefold() for tag in clean_tags(self.untag)}
+        shown = with_sibling_cards(ws, entry, ws.snapshot())
+        present_tags = {tag.casefold(): tag for each in shown for tag in clean_tags(each.tags)}
+        if absent := sorted(dropped - present_tags.keys()):
+            known = f"its tags are {', '.join(present_tags.values())}" if present_tags else "it has no tags"
+            raise TdocsError(f"note {entry.id[:8]} has no tag '{absent[0]}'", f"{known}; nothing was changed")
+        for each in shown:
+            fields: dict[str, object] = {"text": clean_text(self.text)} if self.text is not None else {}
+            if self.tags or self.untag:
+                fields["tags"] = tuple(
+                    tag
+                    for tag in dict.fromkeys((*each.tags, *clean_tags(self.tags)))
+                    if tag.lstrip("#").casefold() not in dropped
+                )
+            transaction.change(each, fields)
+        return finish(ws, transaction, ws.snapshot(), "Edit a note")
+
+
+def edit_card(ws: Workspace, note: str, card: CardChanges) -> Notes:
+    cards, transaction = with_sibling_cards(ws, targets.note(ws, note), ws.snapshot()), ws.begin()
+    change_cards(transaction, cards, card_fields(ws, cards, ws.snapshot(), [card]))
+    return finish(ws, transaction, ws.snapshot(), "Edit a card")

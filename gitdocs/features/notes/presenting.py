@@ -1,0 +1,131 @@
+"""From stored notes and their placements to the notes that answers show."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gitdocs.features.notes.cards import fold_cards
+from gitdocs.follow.values import Placement, Subject
+from gitdocs.git import refspecs, transport
+from gitdocs.model.results import Note, Origin
+from gitdocs.model.snapshot import Snapshot
+from gitdocs.model.version import Spot
+from gitdocs.notes import remotes
+from gitdocs.notes.fold import StoredNote
+from gitdocs.workspace.places import places_of
+from gitdocs.workspace.workspace import Workspace
+
+
+class Notes(Struct, frozen=True):
+    notes: list[Note]
+
+
+class Listing(Notes, frozen=True, omit_defaults=True):
+    warnings: list[str] = []
+    """Why the team may have notes that this answer lacks."""
+
+
+def warnings(ws: Workspace) -> list[str]:
+    """Says so if the clone has not got the default remote's notes. Cloning does not bring them."""
+    repo, remote = ws.repo, transport.default_remote(ws.repo)
+    if ws.lacks_fetched_notes:
+        return [f"The newest notes of {remote} cannot be read while it is out of reach; run 'git tdocs pull' later."]
+    is_fetched = remote and transport.fetched(repo, remote) and refspecs.is_trusted(repo, remote)
+    if not repo.remotes() or is_fetched:
+        return []
+    if any(remotes.was_pulled(repo, name) for name in ([remote] if remote else repo.remotes())):
+        return []
+    return [f"This clone has never pulled the notes of {remote or 'its remotes'}; run 'git tdocs pull'."]
+
+
+def has_notes(ws: Workspace) -> bool:
+    return bool(ws.catalog().starting_with(""))
+
+
+def by_id(ws: Workspace, ids: Collection[str], snapshot: Snapshot) -> list[Note]:
+    """In the order given. A card comes folded with the others on its target."""
+    entries = ws.catalog().notes(ids)
+    ordered = [entries[note] for note in ids if note in entries]
+    placements = ws.placements().of(snapshot, ordered)
+    cards = {spot for entry in ordered if entry.is_card and (spot := placements[entry.id].spot)}
+    if cards:
+        beside = {
+            key: p for key, p in ws.placements().in_files(snapshot, {s.path for s in cards}).items() if p.spot in cards
+        }
+        others = [entry for entry in ws.catalog().notes(beside.keys() - entries.keys()).values() if entry.is_card]
+        ordered += others
+        placements |= ws.placements().of(snapshot, others)
+    return present(ws, ordered, snapshot, placements)
+
+
+def present(
+    ws: Workspace,
+    entries: Iterable[StoredNote],
+    snapshot: Snapshot,
+    placements: Mapping[str, Placement],
+    related: Mapping[Subject, Placement] | None = None,
+) -> list[Note]:
+    """Give stored notes their places. Cards that share a target come as one. Related targets are placed here."""
+    entries = [entry for entry in entries if entry.id in placements]
+    if related is None:
+        related = ws.placements().with_related(snapshot, [entry for entry in entries if entry.related])
+    used = [*(placements[entry.id] for entry in entries), *related.values()]
+    spots = list(dict.fromkeys(spot for each in used for spot in (each.spot, *each.candidates) if spot))
+    places = dict(zip(spots, places_of(ws, spots, snapshot), strict=True))
+
+    def related_targets(entry: StoredNote) -> Iterable[str]:
+        for number, link in enumerate(entry.related):
+            placement = related.get(Subject(entry.id, number))
+            yield places[placement.spot].target if placement and placement.spot else link.target
+
+    groups: dict[Spot | str, list[Note]] = {}
+    for entry in entries:
+        placement, first = placements[entry.id], entry.anchors[-1]
+        note = Note(
+            id=entry.id,
+            text=entry.text,
+            tags=entry.tags,
+            author=entry.author,
+            created=entry.created,
+            updated=entry.updated,
+            private=entry.private,
+            type=entry.type,
+            lifecycle=entry.lifecycle,
+            summary=entry.summary,
+            todo=entry.todo,
+            links=entry.links,
+            related=tuple(dict.fromkeys(related_targets(entry))) if entry.related else (),
+            remarks=tuple(
+                (to, it.remark) for it, to in zip(entry.related, related_targets(entry), strict=True) if it.remark
+            ),
+            state=placement.state,
+            place=places[placement.spot] if placement.spot else None,
+            candidates=tuple(places[spot] for spot in placement.candidates),
+            conflicts=entry.conflicts,
+            origin=Origin(first.target, first.commit, first.blob),
+            evidence=placement.evidence,
+        )
+        if entry.is_card and placement.spot:
+            groups.setdefault(placement.spot, []).append(replace(note, state="fresh"))
+        else:
+            groups[entry.id] = [note]
+    return [group[0] if len(group) == 1 else fold_cards(group) for group in groups.values()]
+
+
+def position(note: Note) -> tuple[object, ...]:
+    """For reading order: by file and line, each container before what is in it, and its card first."""
+    if note.place is None:
+        return (1, note.origin.target, note.created, note.id)
+    first, last = note.place.lines
+    return (0, note.place.path, note.place.kind != "file", first, -last, note.text is not None, note.created, note.id)
+
+
+def changed_since(ws: Workspace, entry: StoredNote, placement: Placement) -> str:
+    from gitdocs.follow.anchors import spot_of
+    from gitdocs.history.patch import spot_patch
+    from gitdocs.notes.withholding import original_basis
+
+    anchor = entry.anchors[placement.anchor]
+    original = spot_of(ws.index, original_basis(ws.index.state, anchor.basis) if anchor.basis else anchor)
+    return spot_patch(ws.index, original, placement.spot) if original and placement.spot else ""

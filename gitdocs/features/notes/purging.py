@@ -1,0 +1,22 @@
+"""Erasing purged notes from everything that git tdocs keeps for itself in this clone."""
+
+from collections.abc import Collection
+
+from gitdocs.features.notes.compose_files import delete_compose_files
+from gitdocs.notes.catalog import CARD
+from gitdocs.notes.erasure import erase_history
+from gitdocs.workspace import contents
+from gitdocs.workspace.workspace import Workspace
+
+
+def erase(ws: Workspace, notes: Collection[str], annotated: set[str]) -> None:
+    """The notes are purged already. The copies of the blobs `annotated` go too, unless something else needs them."""
+    related = {
+        anchor.blob for card in ws.catalog().notes(ws.catalog().flagged(CARD)).values() for anchor in card.all_anchors
+    }
+    needed = ws.catalog().keys_in_use() | related | contents.cited(ws)
+    erase_history(ws.repo, annotated - needed)
+    delete_compose_files(ws, notes)
+    ws.catalog().refresh()
+    for database in (ws.index.cache, ws.index.state):
+        database.wipe_deleted()

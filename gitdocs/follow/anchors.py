@@ -1,0 +1,123 @@
+"""From a spot to an anchor and back, and whether a spot still says what its anchor did."""
+
+import time
+
+from gitdocs.index.index import Index
+from gitdocs.match import hashes, ranges, similarity, thresholds
+from gitdocs.match.descriptions import as_hex, features, fingerprint, shape, surroundings
+from gitdocs.model.address import address
+from gitdocs.model.anchor import Anchor
+from gitdocs.model.snapshot import Snapshot
+from gitdocs.model.version import Spot, Version
+
+
+def make(index: Index, spot: Spot, snapshot: Snapshot) -> Anchor:
+    version = index.outlines.version_of(spot)
+    entity, source = spot.entity, version.source
+    if entity:
+        twins = sum(version.entities[at].whole == entity.whole for at in version.namesakes[entity.name])
+        plain = twins > 1 or similarity.substance(version, entity) < thresholds.SOME_WORDS
+    else:
+        text = ranges.text_of(version, spot.lines) if spot.lines else source[:4000]
+        plain = similarity.telling_words(text) < thresholds.TELLING_WORDS or (
+            bool(spot.lines) and source.count(text) > 1
+        )
+    return Anchor(
+        target=address(version, entity, spot.lines),
+        path=spot.path,
+        blob=spot.blob,
+        sha256=index.blobs.content_hash(spot.blob),
+        commit=snapshot.commit,
+        branch=snapshot.branch,
+        uncommitted=spot.path in snapshot.overlay,
+        time=int(time.time()),
+        kind=spot.kind,
+        name=entity.name if entity else None,
+        inside=holder.name if spot.lines and (holder := version.around(*spot.lines)) else None,
+        lines=spot.span or (1, max(1, version.line_count)),
+        fingerprint=fingerprint(version, spot),
+        shape=shape(version, spot),
+        front_matter="" if spot.span else hashes.front_matter_hash(source) or "",
+        sketch=similarity.sketch(features(version, spot)),
+        context=similarity.sketch(surroundings(version, spot.span)) if spot.span else "",
+        plain=plain,
+    )
+
+
+def has_blob(index: Index, anchor: Anchor) -> bool:
+    """Whether the anchor's blob can be read. A partial clone can fetch it if the anchor's commit is here to name it."""
+    objects = index.repo.objects
+    if objects.has("blob", anchor.blob):
+        return True
+    commit = anchor.commit if index.repo.is_partial and not anchor.uncommitted else None
+    return bool(commit and objects.has("commit", commit) and objects.blob_at(commit, anchor.path) == anchor.blob)
+
+
+def spot_of(index: Index, anchor: Anchor, path: str | None = None) -> Spot | None:
+    """The anchor in its own blob, if this clone has the blob and can parse it."""
+    if not has_blob(index, anchor):
+        return None
+    path = path or anchor.path
+    if anchor.kind == "file":
+        return Spot(path, anchor.blob)
+    if anchor.kind == "range":
+        first, last = anchor.lines
+        inside = 1 <= first <= last <= index.blobs.read(anchor.blob).count(b"\n") + 1
+        return Spot(path, anchor.blob, lines=anchor.lines) if inside else None
+    version = index.outlines.version(path, anchor.blob)
+    entities = [version.entities[at] for at in version.namesakes.get(anchor.name or "", ())]
+    # Another release of the extractor may name or delimit the entity a little differently.
+    entities = entities or [e for e in version.entities if (e.first, e.last) == anchor.lines]
+    if not entities:
+        return None
+    return version.spot(
+        min(entities, key=lambda e: (abs(e.first - anchor.lines[0]), as_hex(e.whole) != anchor.fingerprint))
+    )
+
+
+def intact(index: Index, anchor: Anchor, snapshot: Snapshot) -> Spot | None:
+    """The target, if it stands where it was written and as it was. No history can then say anything else."""
+    blob = index.repo.blob(snapshot, anchor.path)
+    if blob is None or (anchor.plain and (anchor.kind == "file" or blob != anchor.blob)):
+        return None
+    if blob == anchor.blob:
+        index.repo.objects.need([blob])
+        return spot_of(index, anchor)
+    if anchor.name is None:
+        return None
+    version = index.outlines.version(anchor.path, blob)
+    namesakes = (version.entities[at] for at in version.namesakes.get(anchor.name, ()))
+    same = [entity for entity in namesakes if as_hex(entity.whole) == anchor.fingerprint]
+    return version.spot(same[0]) if len(same) == 1 else None
+
+
+def is_fresh(index: Index, anchor: Anchor, spot: Spot) -> bool:
+    anchor = anchor.basis or anchor
+    if spot.kind == "file" and spot.blob == anchor.blob:
+        return True
+    version = index.outlines.version_of(spot)
+    if fingerprint(version, spot) == anchor.fingerprint:
+        return True
+    # The blob has the last word, because fingerprints can change with the extractor.
+    original = spot_of(index, anchor)
+    before = index.outlines.version_of(original) if original else None
+    if spot.kind != "file":
+        return bool(original and before and fingerprint(before, original) == fingerprint(version, spot))
+    if before is None:
+        same_names = version.outline.skipped or shape(version, spot) == anchor.shape
+        return (
+            bool(same_names)
+            and similarity.resemblance(anchor.sketch, similarity.in_order(features(version, spot)))
+            >= thresholds.FILE_KEPT
+        )
+    version = index.outlines.mended(version, before)
+    if version.outline.skipped or before.outline.skipped or not (version.outline.language and before.outline.language):
+        return hashes.lines_kept(before.source, version.source) >= thresholds.FILE_KEPT
+    same_names = before.namesakes.keys() == version.namesakes.keys()
+    return same_names and (
+        _code(before) == _code(version) or hashes.lines_kept(before.source, version.source) >= thresholds.FILE_KEPT
+    )
+
+
+def _code(version: Version) -> tuple[int, list[int]]:
+    return version.outline.own, sorted(entity.own for entity in version.entities)

@@ -1,0 +1,166 @@
+"""Placing notes at a commit. The answer depends on the history and the anchors alone, so every clone gives the same."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from msgspec.structs import replace
+
+from gitdocs.follow import anchors
+from gitdocs.follow.search import Search
+from gitdocs.follow.start import StartFinder, timeline_for
+from gitdocs.follow.values import Anchors, Followed, FollowState, Lineage, Placement, Subject
+from gitdocs.follow.walk import Walker
+from gitdocs.history.timeline import Timeline
+from gitdocs.index.index import Index
+from gitdocs.match.anchors import best
+from gitdocs.model.address import address
+from gitdocs.model.anchor import Anchor
+from gitdocs.model.snapshot import Snapshot
+from gitdocs.model.version import Spot
+
+_CANDIDATES = 5
+
+
+class Follower:
+    def __init__(self, index: Index, commit: str | None) -> None:
+        self.index = index
+        self.snapshot = Snapshot(commit)
+        self.walker = Walker(index)
+        self.search = Search(index, commit)
+
+    def place(self, subjects: Mapping[Subject, Anchors]) -> dict[Subject, Followed]:
+        states = self.states(subjects)
+        self.search.prepare(state.missing(subjects[key]) for key, state in states.items() if not state.living)
+        return {
+            subject: Followed(subjects[subject], state, self.conclude(subjects[subject], state, self.snapshot))
+            for subject, state in states.items()
+        }
+
+    def states(self, subjects: Mapping[Subject, Anchors]) -> dict[Subject, FollowState]:
+        index, tip = self.index, self.snapshot.commit
+        states: dict[Subject, FollowState] = {}
+        # Notes on one file are taken together, while its versions are in memory.
+        order = sorted(subjects, key=lambda key: subjects[key][0].path)
+        self.preload(written[0] for written in subjects.values())
+        for key in order:
+            if all(anchor.unplaced for anchor in subjects[key]):
+                states[key] = FollowState(0)
+            elif len(subjects[key]) == 1 and (state := self.intact(subjects[key], FollowState(0))):
+                states[key] = state
+        rest = {key: subjects[key] for key in order if key not in states}
+        if not rest or tip is None:
+            return states | dict.fromkeys(rest, FollowState(0, provisional=True))
+
+        if index.repo.is_partial:
+            wanted = (anchor for written in rest.values() for anchor in written)
+            index.repo.objects.need(anchor.blob for anchor in wanted if anchors.has_blob(index, anchor))
+        timeline = timeline_for(index, tip, rest.values())
+        starts = StartFinder(timeline, rest.values())
+        walking = {}
+        for key, written in rest.items():
+            state = starts.find(written)
+            if state.entered:
+                state = replace(state, since=timeline.joins[state.entered])
+            if shortcut := self.intact(written, state):
+                states[key] = shortcut
+            elif state.entered:
+                walking[key] = (state.entered, state)
+            else:
+                states[key] = state
+        return states | self.carry_on(timeline, walking)
+
+    def preload(self, wanted: Iterable[Anchor]) -> None:
+        """Parse the files that these anchors name side by side, rather than each when it is needed."""
+        paths = {anchor.path for anchor in wanted if anchor.kind != "file"}
+        self.index.outlines.versions(
+            (path, blob) for path in paths if (blob := self.index.repo.blob(self.snapshot, path))
+        )
+
+    def intact(self, written: Anchors, state: FollowState) -> FollowState | None:
+        anchor = written[state.anchor]
+        spot = anchors.intact(self.index, anchor, self.snapshot)
+        if spot is None:
+            return None
+        lineage = Lineage(spot, (f"written on {anchor.target}, which stands unchanged",))
+        return FollowState(state.anchor, (lineage,), None, state.since, state.provisional)
+
+    def carry_on(
+        self, timeline: Timeline, states: Mapping[Subject, tuple[str, FollowState]]
+    ) -> dict[Subject, FollowState]:
+        """Take states from the commits where they stand to the tip."""
+        ends = self.walker.walk(timeline, {key: (start, state.lineages) for key, (start, state) in states.items()})
+        return {
+            key: replace(state, lineages=tuple(lineages), since=state.since if last == start else timeline.joins[last])
+            for key, (start, state) in states.items()
+            for lineages, last in [ends[key]]
+        }
+
+    def conclude(
+        self,
+        written: Anchors,
+        state: FollowState,
+        snapshot: Snapshot,
+        earlier: Placement | None = None,
+        changed: Collection[str] = (),
+    ) -> Placement:
+        """The placement at the end of a state.
+
+        A missing target is sought everywhere or, after an `earlier` search, only in the files that `changed` since.
+        """
+        anchor = written[state.anchor]
+        if spots := state.living:
+            evidence = next(lineage.evidence for lineage in state.lineages if not lineage.lost)
+            return self._at(anchor, state.anchor, spots, snapshot, evidence)
+
+        wanted = state.missing(written)
+        lineage = state.lineages[0] if state.lineages else None
+        evidence = (
+            lineage.evidence if lineage else (f"written on {anchor.target}{_origin(anchor)}, which this history lacks",)
+        )
+        close = {
+            wanted.path,
+            *(lineage.leads if lineage else ()),
+            *(snapshot.overlay if lineage and lineage.watch else ()),
+        }
+        paths = self.search.among(wanted, snapshot, changed if earlier else snapshot.overlay, state.entered)
+        verdicts = dict(earlier.verdicts if earlier else ())
+        if earlier is None:
+            paths += self.search.everywhere(wanted, state.entered)
+        elif any(path in changed for path in (*close, *earlier.leads)) or (
+            paths and self.search.look(wanted, snapshot, paths, (), state.entered, anchor, verdicts)
+        ):
+            paths += earlier.leads
+        else:
+            return earlier
+        found = self.search.look(wanted, snapshot, paths, close, state.entered, anchor, verdicts)
+        judged = tuple(verdicts.items())
+        leads = tuple(sorted({candidate.spot.path for candidate in found}))
+        if spots := [candidate.spot for candidate in best(found)]:
+            name = address(self.index.outlines.version_of(spots[0]), spots[0].entity, spots[0].lines)
+            placed = self._at(anchor, state.anchor, spots, snapshot, (*evidence, f"recognised in {name}"))
+            return replace(placed, leads=leads, verdicts=judged)
+        if anchor.unplaced:
+            evidence = (f"imported for {anchor.target}, which was not found",)
+        elif lineage is None:
+            return Placement("elsewhere", anchor.path, state.anchor, None, (), evidence, leads, judged)
+        candidates = tuple(candidate.spot for candidate in found[:_CANDIDATES])
+        return Placement("orphaned", wanted.path, state.anchor, None, candidates, evidence, leads, judged)
+
+    def _at(
+        self, anchor: Anchor, number: int, spots: list[Spot], snapshot: Snapshot, evidence: tuple[str, ...]
+    ) -> Placement:
+        spot = spots[0]
+        if len(spots) > 1:
+            return Placement("ambiguous", spot.path, number, None, tuple(spots), evidence)
+        blob = self.index.repo.blob(snapshot, spot.path)
+        if blob != spot.blob or (spot.kind == "file") != (anchor.kind == "file"):
+            skipped = self.index.outlines.version(spot.path, blob).outline.skipped if blob else ""
+            reason = f"{spot.path} cannot be parsed here: {skipped or 'no grammar finds this entity in it'}"
+            return Placement("elsewhere", spot.path, number, None, (), (*evidence, reason), is_unparsed=True)
+        return Placement(
+            "fresh" if anchors.is_fresh(self.index, anchor, spot) else "stale", spot.path, number, spot, (), evidence
+        )
+
+
+def _origin(anchor: Anchor) -> str:
+    work = "uncommitted work" if anchor.uncommitted else f"commit {(anchor.commit or '')[:8]}"
+    return f" in {work}" + (f" of branch {anchor.branch}" if anchor.branch else "")

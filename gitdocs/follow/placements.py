@@ -1,0 +1,209 @@
+"""Answers where notes are, in any snapshot.
+
+Every note's placement at the checked-out commit is kept in the cache, and moved along with HEAD at the cost of what
+changed. The last step, from that commit to the uncommitted files, is taken for each question.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+from gitdocs.disk import exclusively
+from gitdocs.follow.store import Position, Rows, StoredPlacement, View
+from gitdocs.follow.values import Anchors, Dependence, Followed, Placement, Subject, subjects_of
+from gitdocs.index.index import Index
+from gitdocs.model.anchor import Anchor
+from gitdocs.model.snapshot import Snapshot
+from gitdocs.model.text import encode
+from gitdocs.notes.catalog import Catalog
+from gitdocs.notes.fold import StoredNote
+
+if TYPE_CHECKING:
+    from gitdocs.follow.follower import Follower
+    from gitdocs.follow.uncommitted import UncommittedStep
+
+_OTHER_COMMITS = ""
+"""The name of the view for commits that no worktree has checked out."""
+
+
+class Placements:
+    def __init__(self, index: Index, catalog: Catalog) -> None:
+        self._index = index
+        self._callers_catalog = catalog
+        self._catalog = Catalog(index.repo, index.cache)
+        """The cache holds the placements of all notes, even where the caller's catalog hides the private ones."""
+        self._follower: Follower | None = None
+        self._last_step: UncommittedStep | None = None
+        self._carried: dict[Subject, Placement] = {}
+        """The placements that have been carried to the last uncommitted snapshot that was asked about."""
+        self._file_bound: set[Subject] = set()
+        """The carried placements that depend on one file only, and so hold for as long as its blob does."""
+        self._generation = 0
+
+    def of(self, snapshot: Snapshot, notes: Collection[StoredNote]) -> dict[str, Placement]:
+        """Place a few notes, without bringing every other up to date."""
+        return _by_note(self._of_subjects(snapshot, {Subject(note.id): note.anchors for note in notes}))
+
+    def with_related(self, snapshot: Snapshot, notes: Collection[StoredNote]) -> dict[Subject, Placement]:
+        """Place a few notes and their related targets."""
+        return self._of_subjects(
+            snapshot, {key: anchors for note in notes for key, anchors in subjects_of(note).items()}
+        )
+
+    def of_anchor(self, snapshot: Snapshot, anchor: Anchor) -> Placement:
+        """Place an anchor that belongs to no stored note."""
+        return self._follow_directly(snapshot, {Subject(""): (anchor,)})[Subject("")]
+
+    def in_files(self, snapshot: Snapshot, paths: Collection[str]) -> dict[str, Placement]:
+        """Return the notes that are in these files, or that were there last."""
+        with self._current_view(snapshot) as view:
+            # Only an uncommitted file can have taken a note from another.
+            sources = {*paths, *snapshot.overlay} if any(path in snapshot.overlay for path in paths) else paths
+            rows = view.in_files(sources)
+            if snapshot.live or snapshot.overlay:
+                rows |= {key: row for key, row in view.dependent(sources).items() if _can_move(row, snapshot)}
+            placements = _by_note(self._carry(snapshot, rows))
+        return {note: placement for note, placement in placements.items() if placement.path in paths}
+
+    def all(self, snapshot: Snapshot) -> dict[str, Placement]:
+        return _by_note(self.all_subjects(snapshot))
+
+    def all_subjects(self, snapshot: Snapshot) -> dict[Subject, Placement]:
+        with self._current_view(snapshot) as view:
+            return self._carry(snapshot, view.everything())
+
+    def doubtful(self, snapshot: Snapshot) -> dict[Subject, Placement]:
+        """Return every subject that is not fresh, with only a few that are. That is quicker than `all_subjects`."""
+        with self._current_view(snapshot) as view:
+            return self._carry(snapshot, view.doubtful(snapshot.overlay))
+
+    def lost(self, snapshot: Snapshot) -> dict[str, Placement]:
+        """Return the ambiguous and orphaned notes, without reading the others."""
+        with self._current_view(snapshot) as view:
+            placements = _by_note(self._carry(snapshot, view.in_files(snapshot.overlay) | view.dependent()))
+        return {note: each for note, each in placements.items() if each.state in ("ambiguous", "orphaned")}
+
+    def _of_subjects(self, snapshot: Snapshot, subjects: Mapping[Subject, Anchors]) -> dict[Subject, Placement]:
+        if not subjects:
+            return {}
+        position = self._view_for(snapshot).position()
+        if position is None or position.commit != snapshot.commit:
+            return self._follow_directly(snapshot, subjects)
+        with self._current_view(snapshot) as view:
+            rows = view.of_notes({subject.note for subject in subjects})
+        return self._carry(snapshot, {subject: row for subject, row in rows.items() if subject in subjects})
+
+    def _follow_directly(self, snapshot: Snapshot, subjects: Mapping[Subject, Anchors]) -> dict[Subject, Placement]:
+        followed, last_step = self._follower_at(snapshot.commit).place(subjects), self._step_to(snapshot)
+        return self._as_seen(snapshot, {subject: last_step.place(*each) for subject, each in followed.items()})
+
+    def _carry(self, snapshot: Snapshot, rows: Rows) -> dict[Subject, Placement]:
+        """Take stored placements from the snapshot's commit to the snapshot itself."""
+        moving = {subject: row for subject, row in rows.items() if _can_move(row, snapshot)}
+        placements = {subject: row.placement() for subject, row in rows.items() if subject not in moving}
+        if moving:
+            last_step = self._step_to(snapshot)
+            new = self._with_anchors({subject: row for subject, row in moving.items() if subject not in self._carried})
+            # Notes on one file are taken together, while its matching is in memory.
+            for subject in sorted(new, key=lambda subject: moving[subject].path):
+                self._carried[subject] = carried = last_step.place(*new[subject])
+                is_file_bound = last_step.is_local(new[subject].state, carried)
+                (self._file_bound.add if is_file_bound else self._file_bound.discard)(subject)
+            placements |= {subject: self._carried[subject] for subject in moving if subject in self._carried}
+        return self._as_seen(snapshot, placements)
+
+    def _as_seen(self, snapshot: Snapshot, placements: dict[Subject, Placement]) -> dict[Subject, Placement]:
+        """Leave out the notes that the caller may not see, and mark those that a sparse checkout does not show."""
+        repo = self._index.repo
+        for subject, placement in placements.items() if snapshot.live and placements and repo.hidden else ():
+            if placement.spot and repo.is_hidden(placement.path):
+                evidence = (*placement.evidence, f"{placement.path} is outside the sparse checkout")
+                placements[subject] = Placement("elsewhere", placement.path, placement.anchor, None, (), evidence)
+        hidden = self._callers_catalog.hidden()
+        return {key: each for key, each in placements.items() if key.note not in hidden} if hidden else placements
+
+    def _with_anchors(self, rows: Rows) -> dict[Subject, Followed]:
+        notes = self._catalog.notes({subject.note for subject in rows}).values()
+        return {
+            subject: Followed(anchors, rows[subject].state(), rows[subject].placement())
+            for note in notes
+            for subject, anchors in subjects_of(note).items()
+            if subject in rows
+        }
+
+    def _follower_at(self, commit: str | None) -> "Follower":
+        from gitdocs.follow.follower import Follower
+
+        if self._follower is None or self._follower.snapshot.commit != commit:
+            self._follower = Follower(self._index, commit)
+        return self._follower
+
+    def _step_to(self, snapshot: Snapshot) -> "UncommittedStep":
+        from gitdocs.follow.uncommitted import UncommittedStep
+
+        if self._last_step is None or self._last_step.snapshot != snapshot:
+            last = self._last_step.snapshot if self._last_step else None
+            self._last_step = UncommittedStep(self._follower_at(snapshot.commit), snapshot)
+            # A server sees one file change at a time, and need not match the other uncommitted ones again.
+            is_same_base = last and (last.commit, last.live) == (snapshot.commit, snapshot.live)
+            self._carried = {
+                subject: placement
+                for subject, placement in self._carried.items()
+                if is_same_base and subject in self._file_bound
+                if placement.spot and placement.spot.blob == snapshot.overlay.get(placement.path)
+            }
+            self._file_bound = set(self._carried)
+        return self._last_step
+
+    def _view_for(self, snapshot: Snapshot) -> View:
+        repo = self._index.repo
+        is_checked_out = snapshot.live or snapshot.commit == repo.head()
+        return View(self._index.cache, repo.worktree if is_checked_out else _OTHER_COMMITS)
+
+    @contextmanager
+    def _current_view(self, snapshot: Snapshot) -> Iterator[View]:
+        """Bring a view to the snapshot's commit, and keep other processes from moving it meanwhile."""
+        view, generation = self._view_for(snapshot), self._catalog.refresh()
+        if generation != self._generation:
+            self._generation, self._carried = generation, {}
+        if not generation:  # There has never been a note.
+            yield view
+            return
+        with exclusively(self._index.repo.home, f"view-{crc32(encode(view.name)):08x}"):
+            wanted = Position(snapshot.commit, generation, self._index.cache_key())
+            if (position := view.position() or view.copy_another()) != wanted:
+                self._move(view, position if position and self._can_advance(position, wanted) else None, wanted)
+            yield view
+
+    def _can_advance(self, position: Position, wanted: Position) -> bool:
+        has_commits = position.commit and wanted.commit and self._index.repo.objects.id_of(position.commit)
+        return position.cache_key == wanted.cache_key and (position.commit == wanted.commit or bool(has_commits))
+
+    def _move(self, view: View, position: Position | None, wanted: Position) -> None:
+        """Bring a view from `position` to `wanted`, or fill it anew if there is no position to start from."""
+        from gitdocs.follow.advance import advance
+
+        follower = self._follower_at(wanted.commit)
+        changed = self._catalog.changed_since(position.generation if position else 0)
+        subjects = {key: anchors for note in changed.values() if note for key, anchors in subjects_of(note).items()}
+        followed: dict[Subject, Followed] = {}
+        if position and position.commit and position.commit != wanted.commit:
+
+            def load(rows: Rows) -> dict[Subject, Followed]:
+                return self._with_anchors({key: row for key, row in rows.items() if key.note not in changed})
+
+            followed, again = advance(follower, position.commit, view, load)
+            subjects |= again
+        view.update(wanted, followed | follower.place(subjects), changed if position else None)
+
+
+def _can_move(row: StoredPlacement, snapshot: Snapshot) -> bool:
+    """Whether the step from the commit to this snapshot can change a placement."""
+    if snapshot.overlay and (row.dependence or row.path in snapshot.overlay):
+        return True
+    return snapshot.live and row.dependence == Dependence.CHECKOUT
+
+
+def _by_note(placements: Mapping[Subject, Placement]) -> dict[str, Placement]:
+    return {subject.note: placement for subject, placement in placements.items() if subject.is_own_target}

@@ -1,0 +1,186 @@
+"""Looking for a target that is missing: among what one step adds, and in a whole snapshot."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from posixpath import basename
+
+from gitdocs.git import commits
+from gitdocs.history.step import Step, Steps
+from gitdocs.index.index import Index
+from gitdocs.match import ranges, similarity
+from gitdocs.match.anchors import AnchorMatch, best, is_copy, match_anchor
+from gitdocs.model.anchor import Anchor
+from gitdocs.model.snapshot import Snapshot
+from gitdocs.model.version import Spot
+from gitdocs.syntax.registry import family
+
+_ADDED_FILES = 300
+"""Where a step adds more files of the target's kind than this, only those of its name or content are looked into."""
+
+
+def likely_files(step: Step, anchor: Anchor, last: Spot | None) -> list[str]:
+    """The files in which a step may have brought the target. `last` is the target itself, if its text is at hand."""
+    if anchor.kind == "file":
+        added = {change.new_path: change.new_blob for change in step.changes if change.new_blob and not change.old_blob}
+        return _files_like(anchor, added, added)
+    words: set[str] = set()
+    if last and last.span:
+        words = set(similarity.words(ranges.code_of(step.index.outlines.version_of(last), last.span)))
+    return step.gaining(words, anchor.short, anchor.path)
+
+
+def arrivals(step: Step, anchor: Anchor, last: Spot | None = None) -> list[AnchorMatch]:
+    """The most convincing likenesses of the target among what the step adds."""
+    paths = likely_files(step, anchor, last)
+    step.index.repo.objects.need(filter(None, (step.index.repo.blob(step.new, path) for path in paths)))
+    versions = (step.index.outlines.version_in(step.new, path) for path in paths)
+    found = [
+        candidate
+        for version in versions
+        if version
+        for candidate in match_anchor(anchor, version)
+        if candidate.convincing
+    ]
+    return best([candidate for candidate in found if not step.backward(candidate.spot).spots])
+
+
+def _files_like(anchor: Anchor, files: dict[str, str], new: Collection[str]) -> list[str]:
+    name = basename(anchor.path)
+    ending = name[name.rfind(".") :] if "." in name else ""
+    same = [
+        path for path, blob in files.items() if (blob == anchor.blob and not anchor.plain) or basename(path) == name
+    ]
+    kin = [path for path in new if path in files and path.endswith(ending)]
+    return list(dict.fromkeys(same[:_ADDED_FILES] + (kin if len(kin) <= _ADDED_FILES else [])))
+
+
+class Search:
+    """Searches one commit, and working trees on top of it."""
+
+    def __init__(self, index: Index, tip: str | None) -> None:
+        self._index = index
+        self._tip = tip
+        self._mentions: dict[str, list[str]] = {}
+        self._steps = Steps(index, 32)
+
+    @cached_property
+    def _files(self) -> dict[str, str]:
+        return self._index.repo.files(Snapshot(self._tip))
+
+    def prepare(self, wanted: Iterable[Anchor]) -> None:
+        """Find the files that mention many names in one pass."""
+        names = {anchor.short for anchor in wanted if anchor.name} - self._mentions.keys()
+        paths = commits.mentioning(self._index.repo, self._tip, names) if names and self._tip else []
+        self._mentions |= {name: [] for name in names}
+        parts = {name: set(similarity.words(name.encode())) for name in names}
+        for path, language in self._index.scope.languages(paths).items():
+            present = (
+                set(similarity.words(self._index.blobs.read(self._files[path])))
+                if language and len(names) > 1
+                else None
+            )
+            for name in names if language else ():
+                if present is None or parts[name] <= present:
+                    self._mentions[name].append(path)
+
+    def everywhere(self, anchor: Anchor, witness: str | None) -> list[str]:
+        """The files of the commit that are worth looking into."""
+        if anchor.kind == "file":
+            new = [c.new_path for c in self._step(witness).changes if not c.old_blob] if witness else []
+            return _files_like(anchor, self._files, new)
+        self.prepare([anchor])
+        return self._mentions.get(anchor.short, [])
+
+    def among(self, anchor: Anchor, snapshot: Snapshot, paths: Iterable[str], witness: str | None) -> list[str]:
+        """What `everywhere` would choose of a few files."""
+        repo = self._index.repo
+        files = {path: blob for path in paths if (blob := repo.blob(snapshot, path))}
+        if anchor.kind == "file":
+            return _files_like(
+                anchor, files, [path for path in files if witness and not repo.objects.blob_at(witness, path)]
+            )
+        name = anchor.short.encode()
+        return [path for path, blob in files.items() if name and name in self._index.blobs.read(blob)]
+
+    def look(
+        self,
+        anchor: Anchor,
+        snapshot: Snapshot,
+        paths: Iterable[str],
+        close: Collection[str],
+        witness: str | None,
+        origin: Anchor,
+        verdicts: dict[str, bool],
+    ) -> list[AnchorMatch]:
+        """The likenesses of the target in `paths`, and under any name in `close`, the likeliest first.
+
+        What was already there beside the target, at the commit `witness`, is not the target, however alike. That
+        is slow to find out, so `verdicts` keeps the answers from one search to the next.
+        """
+        index = self._index
+        paths = sorted({*paths, *close})
+        if anchor.name:
+            languages = index.scope.languages([anchor.path, *paths])
+            paths = [path for path in paths if family(languages[path] or "") == family(languages[anchor.path] or "")]
+        versions = index.outlines.versions((path, blob) for path in paths if (blob := index.repo.blob(snapshot, path)))
+        found = []
+        for version in versions:
+            for candidate in match_anchor(
+                anchor, index.outlines.as_saved(snapshot, version), any_name=version.path in close
+            ):
+                # Under another name it may have stood beside the target for years, unless it is not yet committed.
+                may_be = candidate.convincing and (is_copy(candidate, anchor) or version.path in snapshot.overlay)
+                who = _identity(candidate.spot)
+                if may_be and who not in verdicts:
+                    verdicts[who] = self._is_new(candidate, snapshot, witness, (anchor, origin))
+                if not (may_be and verdicts[who]):
+                    candidate = candidate._replace(convincing=False)
+                found.append(candidate)
+        return sorted(found, key=lambda candidate: candidate.rank, reverse=True)
+
+    def _is_new(
+        self, candidate: AnchorMatch, snapshot: Snapshot, witness: str | None, known: tuple[Anchor, ...]
+    ) -> bool:
+        spot = candidate.spot
+        if witness is None:
+            if self._stood_beside(spot, known[-1]):
+                return False
+            same_name = (
+                spot.entity.name == known[0].name if spot.entity else basename(spot.path) == basename(known[0].path)
+            )
+            return candidate.at_home or same_name or (candidate.exact and not spot.entity)
+        step = Step(self._index, Snapshot(witness), snapshot) if snapshot.overlay else self._step(witness)
+        return all(any(_is_at(earlier, anchor) for anchor in known) for earlier in step.backward(spot).spots)
+
+    def _stood_beside(self, spot: Spot, anchor: Anchor) -> bool:
+        """Whether the anchor's own commit had this too, as when the note was written on a copy of it."""
+        objects = self._index.repo.objects
+        if (
+            spot.path == anchor.path
+            or anchor.uncommitted
+            or not (anchor.commit and objects.has("commit", anchor.commit))
+        ):
+            return False
+        blob = objects.blob_at(anchor.commit, spot.path)
+        return bool(
+            blob and (not spot.entity or spot.entity.name in self._index.outlines.version(spot.path, blob).namesakes)
+        )
+
+    def _step(self, witness: str) -> Step:
+        return self._steps.between(witness, self._tip)
+
+
+def _identity(spot: Spot) -> str:
+    """The same for an entity in each version of its file."""
+    entity = spot.entity
+    return (
+        f"{spot.path} {entity.name} {entity.signature}"
+        if entity
+        else f"{spot.path} {spot.lines and spot.blob} {spot.lines}"
+    )
+
+
+def _is_at(spot: Spot, anchor: Anchor) -> bool:
+    if spot.path != anchor.path or (spot.entity and spot.entity.name != anchor.name):
+        return False
+    return spot.span is None or spot.blob != anchor.blob or spot.span[0] == anchor.lines[0]

@@ -1,0 +1,121 @@
+"""What is followed, how far it has been followed, and where it ends."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from gitdocs.model.anchor import Anchor
+from gitdocs.model.results import State
+from gitdocs.model.version import Spot
+from gitdocs.notes.fold import StoredNote
+
+Anchors = tuple[Anchor, ...]
+"""The anchors of one subject, newest first."""
+
+OWN_TARGET = -1
+
+_EVIDENCE_KEPT = 30
+
+
+class Subject(NamedTuple):
+    """One thing that is followed for a note: its own target, or one of its related targets."""
+
+    note: str
+    link: int = OWN_TARGET
+    """The position of the related target in the note's list."""
+
+    @property
+    def is_own_target(self) -> bool:
+        return self.link == OWN_TARGET
+
+
+def subjects_of(note: StoredNote) -> dict[Subject, Anchors]:
+    related = {Subject(note.id, number): (link.anchor,) for number, link in enumerate(note.related) if link.anchor}
+    return {Subject(note.id): note.anchors} | related
+
+
+class Lineage(Struct, frozen=True, array_like=True):
+    """One line of descent of a target. A target that was replaced by equal copies has several."""
+
+    spot: Spot
+    """Where the target is, or where it was last."""
+    evidence: tuple[str, ...] = ()
+    lost: Anchor | None = None
+    """Set once the target has vanished: what it was like at that moment."""
+    watch: int = 0
+    """For how many more commits every file is watched for the target's return."""
+    leads: tuple[str, ...] = ()
+    """The files that gained something like the target as it vanished."""
+
+    def noting(self, fact: str) -> tuple[str, ...]:
+        """Return the evidence with one more fact. The first fact and the latest ones are kept."""
+        return (*self.evidence[:1], *self.evidence[1:][-_EVIDENCE_KEPT:], fact)
+
+
+class FollowState(Struct, frozen=True, array_like=True):
+    """How far a subject has been followed. It is kept, so that later commits can carry it on."""
+
+    anchor: int
+    """The position, among the subject's anchors, of the one that is followed."""
+    lineages: tuple[Lineage, ...] = ()
+    """There are none if the anchor has no start in this history."""
+    entered: str | None = None
+    """The commit at which following started. It is None if no history was read, because the target is intact."""
+    since: str | None = None
+    """The last commit of the first-parent line that this state depends on."""
+    provisional: bool = False
+    """Later commits may give this anchor, or a newer one, a better start."""
+
+    @property
+    def living(self) -> list[Spot]:
+        """The places where the target still is."""
+        spots = [lineage.spot for lineage in self.lineages if not lineage.lost]
+        return spots if len(spots) < 2 else list(dict.fromkeys(spots))
+
+    def missing(self, anchors: Anchors) -> Anchor:
+        """Return what to search for: the target as it was when it vanished, or else as it was written."""
+        return next((lineage.lost for lineage in self.lineages if lineage.lost), anchors[self.anchor])
+
+
+class Placement(Struct, frozen=True, array_like=True):
+    """Where a subject is in one snapshot."""
+
+    state: State
+    path: str
+    """The file where the target is, or where it was last."""
+    anchor: int
+    """The position, among the subject's anchors, of the one that led here."""
+    spot: Spot | None = None
+    candidates: tuple[Spot, ...] = ()
+    evidence: tuple[str, ...] = ()
+    leads: tuple[str, ...] = ()
+    """For a missing target, every file that holds something like it."""
+    verdicts: tuple[tuple[str, bool], ...] = ()
+    """For each convincing likeness of a missing target, whether it is new since the note was written."""
+    is_unparsed: bool = False
+    """The note is `elsewhere` because its file cannot be parsed here. The last piece of evidence says why."""
+
+
+class Dependence(IntEnum):
+    """What a placement at a commit can be changed by."""
+
+    OWN_FILE = 0
+    OTHER_FILES = 1
+    """The target is missing or has several copies, so a change to any file can matter."""
+    CHECKOUT = 2
+    """The anchor has no exact start, so the branch and the uncommitted work can matter too."""
+
+
+class Followed(NamedTuple):
+    """A subject that has been followed to a commit."""
+
+    anchors: Anchors
+    state: FollowState
+    placement: Placement
+
+    @property
+    def dependence(self) -> Dependence:
+        if self.state.provisional:
+            return Dependence.CHECKOUT
+        return Dependence.OWN_FILE if len(self.state.lineages) == 1 and self.state.living else Dependence.OTHER_FILES

@@ -1,0 +1,205 @@
+"""Recognising a target by its anchor alone, where there is no step for the matcher to take it through."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from itertools import accumulate
+from posixpath import basename
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from gitdocs.match import descriptions, hashes, ranges, similarity, thresholds
+from gitdocs.match.items import group_of
+from gitdocs.model.anchor import Anchor
+from gitdocs.model.outline import Entity
+from gitdocs.model.pieces import line_batches
+from gitdocs.model.version import Spot, Version
+
+_STRETCHES = 4
+_EDGE_MOVES = 6
+_HASHED = WeakKeyDictionary[Version, dict[Entity | None, Sequence[int]]]()
+"""Many notes are compared with the same entities."""
+
+
+class AnchorMatch(NamedTuple):
+    spot: Spot
+    score: float
+    exact: bool
+    at_home: bool
+    """It has the anchor's path and name."""
+    convincing: bool
+
+    @property
+    def rank(self) -> tuple[bool, bool, float]:
+        return self.convincing, self.at_home, round(self.score, 2)
+
+
+def match_anchor(anchor: Anchor, version: Version, any_name: bool = True) -> list[AnchorMatch]:
+    """What could be the target in one version of a file, the likeliest first."""
+    if anchor.kind == "file":
+        found = _of_file(anchor, version)
+    elif anchor.kind == "range":
+        found = _of_range(anchor, version) if any_name else []
+    else:
+        found = _of_entity(anchor, version, any_name)
+    return sorted(found, key=lambda candidate: candidate.rank, reverse=True)
+
+
+def best(found: list[AnchorMatch]) -> list[AnchorMatch]:
+    """The convincing ones that rank first: one, or several equals."""
+    top = max((candidate.rank for candidate in found if candidate.convincing), default=None)
+    return [candidate for candidate in found if candidate.rank == top]
+
+
+def renamed(anchor: Anchor, found: list[AnchorMatch]) -> list[AnchorMatch]:
+    """The one entity of the target's own file that is much like it. A squash can hide a rename along with an edit."""
+    alike = [candidate for candidate in found if candidate.score >= thresholds.SKETCH_NAMED]
+    return alike if len(alike) == 1 and anchor.name and anchor.kind != "key" and not anchor.plain else []
+
+
+def _of_entity(anchor: Anchor, version: Version, any_name: bool) -> list[AnchorMatch]:
+    found = []
+    group, length = group_of(anchor.kind), anchor.lines[1] - anchor.lines[0] + 1
+    for entity in version.entities:
+        named = entity.name == anchor.name or entity.short == anchor.short
+        alike_in_size = length / 3 <= entity.last - entity.first + 1 <= length * 3
+        if group_of(entity.kind) != group or not (named or (any_name and alike_in_size)):
+            continue
+        spot = version.spot(entity)
+        exact = descriptions.fingerprint(version, spot) == anchor.fingerprint
+        score = 1.0 if exact else similarity.resemblance(anchor.sketch, _hashed(version, entity))
+        at_home = version.path == anchor.path and entity.name == anchor.name
+        if at_home and not exact and len(version.namesakes[entity.name]) > 1:
+            at_home = bool(entity.signature) and descriptions.shape(version, spot) == anchor.shape
+        if at_home:
+            convincing = score >= thresholds.SKETCH_AT_HOME
+        elif anchor.plain:
+            convincing = exact and entity.name == anchor.name
+        elif entity.name != anchor.name and similarity.sample_size(anchor.sketch) < thresholds.SHORT_SKETCH:
+            convincing = exact and (named or group != "key")
+        else:
+            convincing = score >= (thresholds.SKETCH_NAMED if named else thresholds.SKETCH_ANYWHERE)
+        if entity.name == anchor.name or (score >= thresholds.SKETCH_OFFERED and (named or not anchor.plain)):
+            found.append(
+                AnchorMatch(
+                    spot, score + 0.05 * named + 0.05 * (entity.name == anchor.name), exact, at_home, convincing
+                )
+            )
+    # Where a file has a family of look-alikes, such as tests, resemblance does not say which is the one.
+    if sum(candidate.score >= thresholds.SKETCH_NAMED for candidate in found) > 1:
+        return [it if is_copy(it, anchor) else it._replace(convincing=False) for it in found]
+    return found
+
+
+def is_copy(candidate: AnchorMatch, anchor: Anchor) -> bool:
+    """Whether it kept the target's name or its very code. What has changed both was only modelled on it."""
+    entity = candidate.spot.entity
+    return entity is None or candidate.exact or entity.short == anchor.short
+
+
+def _of_file(anchor: Anchor, version: Version) -> list[AnchorMatch]:
+    spot, at_home = version.spot(), version.path == anchor.path
+    exact = version.blob == anchor.blob or descriptions.fingerprint(version, spot) == anchor.fingerprint
+    score = 1.0 if exact else similarity.resemblance(anchor.sketch, _hashed(version, None))
+    named = basename(version.path) == basename(anchor.path)
+    convincing = (
+        score >= thresholds.SKETCH_AT_HOME
+        if at_home
+        else not anchor.plain and score >= (thresholds.SKETCH_NAMED if named else thresholds.SKETCH_ANYWHERE)
+    )
+    hints = [
+        named,
+        bool(anchor.shape) and descriptions.shape(version, spot) == anchor.shape,
+        hashes.front_matter_hash(version.source) == anchor.front_matter,
+    ]
+    if not (any(hints) or convincing or (score >= thresholds.SKETCH_OFFERED and not anchor.plain)):
+        return []
+    return [AnchorMatch(spot, score + (0 if convincing else 0.2 * sum(hints)), exact, at_home, convincing)]
+
+
+def _of_range(anchor: Anchor, version: Version) -> list[AnchorMatch]:
+    """The stretches of the range's length that have most of its words, with their edges adjusted."""
+    length, count = anchor.lines[1] - anchor.lines[0] + 1, version.line_count
+    if length < 1:
+        return []
+    found = []
+    for at in _likely_starts(anchor.sketch, version, length):
+        exact, score, _, span = _best_fit(anchor, version, (at + 1, min(at + length, count)))
+        around = similarity.resemblance(anchor.context, similarity.in_order(descriptions.surroundings(version, span)))
+        # Sibling functions often share whole stretches, surroundings and all.
+        holders = (entity.name for entity in version.entities if entity.first <= span[1] and span[0] <= entity.last)
+        in_place = around >= thresholds.SKETCH_AT_HOME and (not anchor.inside or anchor.inside in holders)
+        at_home = in_place and version.path == anchor.path
+        # Slight lines are known in another file by the entity that holds them.
+        telling = not anchor.plain or (in_place and bool(anchor.inside))
+        convincing = (
+            score >= (thresholds.SKETCH_LINES_AT_HOME if not anchor.plain else 1) if at_home else telling and exact
+        )
+        if convincing or score >= thresholds.SKETCH_LINES_OFFERED:
+            found.append(
+                AnchorMatch(version.spot(lines=span), score + around / 2, exact and convincing, at_home, convincing)
+            )
+    return found
+
+
+def _hashed(version: Version, entity: Entity | None) -> Sequence[int]:
+    known = _HASHED.setdefault(version, {})
+    if entity not in known:
+        known[entity] = similarity.in_order(descriptions.features(version, version.spot(entity)))
+    return known[entity]
+
+
+def _likely_starts(sketch: str, version: Version, length: int) -> list[int]:
+    """Where the stretches of `length` lines start that have most of a sketch's hashes. No two of them overlap."""
+    count, lines_by_hash = version.line_count, _lines_by_hash(version)
+    steps = array("b", [0]) * (count + 1)
+    for value in similarity.sampled(sketch):
+        covered = 0
+        for line in lines_by_hash.get(value, ()):
+            steps[max(covered, line - length + 1)] += 1
+            covered = line + 1
+            steps[covered] -= 1
+    # A start scores one more than the number of hashes in its stretch, so that 0 can mark those that are ruled out.
+    steps[0] += 1
+    scores = bytearray(accumulate(steps[:count]))
+    enough = thresholds.SKETCH_OFFERED * similarity.sample_size(sketch)
+    chosen: list[int] = []
+    while len(chosen) < _STRETCHES and (top := max(scores, default=0)) - 1 >= enough:
+        chosen.append(at := scores.index(top))
+        start, end = max(0, at - length + 1), min(count, at + length)
+        scores[start:end] = bytes(end - start)
+    return chosen
+
+
+@lru_cache(maxsize=4)
+def _lines_by_hash(version: Version) -> "dict[int, array[int]]":
+    """For each hashed feature, the lines that have it, counted from 0."""
+    found: dict[int, array[int]] = defaultdict(partial(array, "I"))
+    first = 0
+    for batch in line_batches(version.source):
+        by_line = {line: similarity.line_hashes(line) for line in set(batch)}
+        for number, line in enumerate(batch, first):
+            for value in by_line[line]:
+                found[value].append(number)
+        first += len(batch)
+    return found
+
+
+def _best_fit(anchor: Anchor, version: Version, span: tuple[int, int]) -> tuple[bool, float, int, tuple[int, int]]:
+    """Moves the edges a line at a time while the fit improves."""
+    fits, count = {span: _fit(anchor, version, span)}, version.line_count
+    for _ in range(_EDGE_MOVES):
+        first, last = span
+        nearby = ((first + a, last + b) for a in (-1, 0, 1) for b in (-1, 0, 1))
+        fits |= {s: _fit(anchor, version, s) for s in nearby if s not in fits and 1 <= s[0] <= s[1] <= count}
+        if (span := max(fits.values())[3]) == (first, last):
+            break
+    return fits[span]
+
+
+def _fit(anchor: Anchor, version: Version, span: tuple[int, int]) -> tuple[bool, float, int, tuple[int, int]]:
+    exact = ranges.fingerprint(version, span) == anchor.fingerprint
+    features = () if exact else descriptions.features(version, version.spot(lines=span))
+    score = 1.0 if exact else similarity.resemblance(anchor.sketch, similarity.in_order(features))
+    return exact, score, -abs(span[1] - span[0] - anchor.lines[1] + anchor.lines[0]), span

@@ -1,0 +1,210 @@
+"""Carrying a range of lines from one version of a text to another."""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterator
+from hashlib import sha256
+from itertools import chain, compress, count, islice
+from typing import NamedTuple
+from zlib import crc32
+
+from gitdocs.git.lines import Hunk, text_hunks
+from gitdocs.match import hashes, similarity, thresholds
+from gitdocs.model.pieces import LineReader, each_line, joined, line_batches, pieces, skip_lines
+from gitdocs.model.version import Version
+
+Lines = tuple[int, int]
+"""First and last, counted from 1."""
+
+
+_TOKEN = re.compile(rb"[\w\x80-\xff]+|\S")
+_TOKEN_BOUNDARY = re.compile(rb"[^\w\x80-\xff]")
+_TRAILING_COMMA = re.compile(rb", (?=[)\]}])")
+_BLANKS = b" \t\r\f\v"
+_MOST_COPIES = 1000
+"""No more copies of a range than this are offered as its new place."""
+_SEARCHED_LINES = 300
+"""A rewritten stretch that is longer than this is not searched for the range."""
+
+
+class Carried(NamedTuple):
+    lines: Lines
+    kept: float
+
+
+def _squeezed(source: bytes) -> bytes:
+    """The text without any white space but its line ends."""
+    return source.removeprefix(hashes.BOM).translate(None, _BLANKS)
+
+
+def _characters(text: bytes) -> int:
+    """The size of a text without its white space."""
+    return len(text.translate(None, _BLANKS + b"\n"))
+
+
+def text_of(version: Version, lines: Lines) -> bytes:
+    start, end = offsets(version.source, lines)
+    return version.source[start:end]
+
+
+def offsets(source: bytes, lines: Lines) -> tuple[int, int]:
+    start = skip_lines(source, lines[0] - 1)
+    return start, skip_lines(source, lines[1] - lines[0] + 1, start)
+
+
+def carry(
+    old: Version, lines: Lines, new: Version, within: Lines | None = None, into: Lines | None = None
+) -> Carried | None:
+    """Where `lines` are in the new text, comparing the whole of both, or the stretch `within` with `into`."""
+    before, after = (text_of(v, span) if span else v.source for v, span in ((old, within), (new, into)))
+    start, end = lines[0] - (within or (1,))[0], lines[1] - (within or (1,))[0] + 1
+    old_keys, total = _squeezed(before), before.count(b"\n") + 1
+    keys, old_lines, new_lines = LineReader(old_keys), LineReader(before), LineReader(after)
+    places: list[int] = []  # The first and the last new line that the range has reached so far.
+    intact = reworded = position = shift = 0
+    for hunk in chain(text_hunks(old_keys, _squeezed(after)), [Hunk(total, total, 0, 0)]):
+        if same := range(max(position, start), min(hunk.old_start, end)):
+            places = [places[0] if places else same[0] + shift, same[-1] + shift]
+            intact += _characters(keys.read(same.start, same.stop))
+        if hunk.old_start >= end:
+            break
+        inside = range(max(start, hunk.old_start), min(end, hunk.old_end))
+        rival_count, new_count = hunk.old_end - hunk.old_start - len(inside), hunk.new_end - hunk.new_start
+        if inside and new_count and max(new_count, rival_count) <= _SEARCHED_LINES:
+            rivals = _split(old_lines.read(hunk.old_start, inside.start))
+            text = old_lines.read(inside.start, inside.stop)
+            rivals += _split(old_lines.read(inside.stop, hunk.old_end))
+            if found := _reworded(text, rivals, _split(new_lines.read(hunk.new_start, hunk.new_end))):
+                places = [places[0] if places else hunk.new_start + found[0], hunk.new_start + found[1]]
+                reworded += found[2]
+        position, shift = hunk.old_end, hunk.new_end - hunk.old_end
+    size = _characters(LineReader(old_keys).read(start, end))
+    kept = (intact + reworded) / size if size else 1.0
+    if not places or not (kept >= thresholds.LINES_KEPT or (intact >= thresholds.INTACT_PART and intact * 5 >= size)):
+        return None
+    first = (into or (1,))[0]
+    return Carried((min(places) + first, min(max(places) + first, max(new.line_count, 1))), kept)
+
+
+def _split(text: bytes) -> list[bytes]:
+    return text.removesuffix(b"\n").split(b"\n") if text else []
+
+
+def _bags(texts: list[bytes]) -> dict[bytes, Counter[bytes]]:
+    """The tokens of each text, each counted by its characters.
+
+    Where there are too many different tokens, a sample is kept. It is chosen by hash, so it is the same in every bag.
+    """
+    bags: dict[bytes, Counter[bytes]] = {text: Counter() for text in texts}
+    held, one_in = 0, 1
+    for text, bag in bags.items():
+        for piece in pieces(text, _TOKEN_BOUNDARY):
+            counts, before = Counter(_TOKEN.findall(piece)), len(bag)
+            bag.update(
+                {token: n * len(token) for token, n in counts.items() if one_in == 1 or not crc32(token) % one_in}
+            )
+            held += len(bag) - before
+            if held > similarity.MOST_DISTINCT:
+                one_in *= 2
+                for each in bags.values():
+                    for token in [token for token in each if crc32(token) % one_in]:
+                        del each[token]
+                held = sum(map(len, bags.values()))
+    return bags
+
+
+def _alike(one: Counter[bytes], other: Counter[bytes]) -> float:
+    return 2 * (one & other).total() / (one.total() + other.total() or 1)
+
+
+def _reworded(old: bytes, rivals: list[bytes], new: list[bytes]) -> tuple[int, int, int] | None:
+    """The run of `new` lines that is most like `old`: its first and last, and the characters that they share."""
+    old = old.removesuffix(b"\n")
+    old_lines = list(islice(each_line(old), _SEARCHED_LINES))
+    bag_of = _bags([old, *old_lines, *rivals, *new])
+    wanted, bags = bag_of[old], [bag_of[line] for line in new]
+    own, others = [bag_of[line] for line in old_lines], [bag_of[line] for line in rivals]
+
+    def is_anothers(bag: Counter[bytes]) -> bool:
+        rival = max((_alike(bag, other) for other in others), default=0)
+        return rival >= thresholds.LINES_KEPT and rival > max((_alike(bag, line) for line in own), default=0)
+
+    usable = [bool(bag) and not is_anothers(bag) for bag in bags]
+    best, best_score, whole = None, thresholds.LINES_KEPT - 1e-9, wanted.total()
+    for first in (line for line in range(len(new)) if usable[line]):
+        left, shared, size = dict(wanted), 0, 0
+        for last in range(first, len(new)):
+            size += bags[last].total()
+            for token, weight in bags[last].items() if usable[last] else ():
+                taken = min(weight, left.get(token, 0))
+                left[token] = left.get(token, 0) - taken
+                shared += taken
+            if usable[last] and (score := 2 * shared / (whole + size)) > best_score:
+                best, best_score = (first, last, shared), score
+            if size > 3 * whole:
+                break
+    # The bags may hold a sample of the tokens, so what they share is scaled to the whole text.
+    return (best[0], best[1], best[2] * _characters(old) // whole) if best else None
+
+
+def pasted(text: bytes, old: Version | None, new: Version) -> list[Lines]:
+    """Where `new` has the lines of `text`, layout aside, and `old` did not."""
+    return list(islice((lines for lines, is_new in _copies(text, old, new) if is_new), _MOST_COPIES))
+
+
+def has_twin(text: bytes, old: Version, new: Version) -> bool:
+    """Whether the same lines also stand elsewhere in the file, and stay. A new copy may then be a copy of those."""
+    return len(pasted(text, None, old)) > 1 and not all(is_new for _, is_new in _copies(text, old, new))
+
+
+def _copies(text: bytes, old: Version | None, new: Version) -> Iterator[tuple[Lines, bool]]:
+    """Each place where `new` has the lines of `text`, and whether any of its lines was added since `old`."""
+    keys = _squeezed(new.source)
+    wanted, filled = _filled_lines(_squeezed(text)), _filled_lines(keys)
+    length = wanted.count(b"\n") - 1
+    if not length or wanted not in filled:
+        return
+    numbers = array("I", compress(count(), each_line(keys)))
+    added = (it for it in (text_hunks(_squeezed(old.source), keys) if old else ()) if it.new_end > it.new_start)
+    hunk, line, counted = next(added, None), 0, 0
+    for offset in _occurrences(wanted, filled):
+        line, counted = line + filled.count(b"\n", counted, offset), offset
+        first, last = numbers[line], numbers[line + length - 1]
+        while hunk and hunk.new_end <= first:
+            hunk = next(added, None)
+        yield (first + 1, last + 1), old is None or (hunk is not None and hunk.new_start <= last)
+
+
+def _filled_lines(text: bytes) -> bytes:
+    """The lines that are not empty, with a line end before and after each."""
+    return b"".join([b"\n", *(joined(filter(None, batch)) for batch in line_batches(text))])
+
+
+def _occurrences(wanted: bytes, text: bytes) -> Iterator[int]:
+    """Every offset of `wanted`. Where occurrences overlap at a steady distance, only the new bytes are compared."""
+    at, tail = text.find(wanted), b""
+    while at >= 0:
+        yield at
+        if tail and text.startswith(tail, at + len(wanted)):
+            at += len(tail)
+        else:
+            previous, at = at, text.find(wanted, at + 1)
+            tail = wanted[previous - at :] if 0 < at - previous < len(wanted) else b""
+
+
+def code_of(version: Version, lines: Lines) -> bytes:
+    """The lines without their comments, unless they are nothing else."""
+    return similarity.code(version, *offsets(version.source, lines)).strip() or text_of(version, lines)
+
+
+def fingerprint(version: Version, lines: Lines) -> str:
+    """The hash of the lines' tokens, joined by spaces, without the commas that stand before a closing bracket."""
+    digest, last = sha256(), b""
+    for piece in pieces(code_of(version, lines).removeprefix(hashes.BOM), _TOKEN_BOUNDARY):
+        # The last byte is held back, because it may be a comma whose bracket is in the next piece.
+        tokens = _TRAILING_COMMA.sub(b"", b" ".join(([last] if last else []) + _TOKEN.findall(piece)))
+        digest.update(tokens[:-1])
+        last = tokens[-1:]
+    digest.update(last)
+    return digest.hexdigest()[:16]

@@ -1,0 +1,13 @@
+"""The text of `inbox clean`."""
+
+from collections.abc import Iterable
+
+from gitdocs.features.capture.commands.inbox_clean import InboxCleanCommand
+from gitdocs.features.capture.runs import RemovedRuns
+from gitdocs.render.inbox import removed
+from gitdocs.render.styled import Line
+from gitdocs.workspace.workspace import Workspace
+
+
+def text(answer: RemovedRuns, command: InboxCleanCommand, ws: Workspace) -> Iterable[Line]:
+    return removed(answer)

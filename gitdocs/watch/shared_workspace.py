@@ -1,0 +1,132 @@
+"""One long-lived Workspace that servers share, current at every call."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec, TypeVar
+
+from gitdocs.git import watched
+from gitdocs.git.changes import changes_between
+from gitdocs.model.snapshot import FileChange, Snapshot
+from gitdocs.watch.tracker import EVERYTHING, Tracker
+from gitdocs.workspace.recovery import with_recovery
+from gitdocs.workspace.workspace import Workspace
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+QUIET_MS = 50
+
+
+def warn(message: str) -> None:
+    print(f"warning: {message}", file=sys.stderr, flush=True)
+
+
+class SharedWorkspace:
+    """Paths in arguments are from the repository's root, wherever it was started."""
+
+    def __init__(self, cwd: str = ".", quiet_ms: int = QUIET_MS, with_private: bool = True) -> None:
+        self._ws = Workspace(cwd, with_private=with_private)
+        self._ws.repo.prefix = ""
+        self.root = self._ws.repo.root
+        self._quiet = quiet_ms / 1000
+        self._lock = threading.RLock()
+        self._closed = False
+        self._read_settings()
+        self._tracker = Tracker(self._ws.repo, warn)
+        self._live: Snapshot | None = None
+        self._replaced: list[FileChange] = []
+        self._listeners: list[Callable[[], None]] = []
+
+    def call(self, function: Callable[Concatenate[Workspace, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run `function(ws, *args)`, one call at a time, seeing all that was written before now."""
+        return self._run(lambda ws: function(ws, *args, **kwargs), noise_too=True)
+
+    def glance(self, function: Callable[[Workspace], T]) -> T:
+        """Like `call`, but it does not look into folders that the watcher skips."""
+        return self._run(function, noise_too=False)
+
+    def _run(self, function: Callable[[Workspace], T], noise_too: bool) -> T:
+        def work() -> T:
+            self._refresh(noise_too)
+            return function(self._ws)
+
+        with self._lock:
+            return with_recovery(self._ws, work)
+
+    def is_skipped(self, path: str) -> bool:
+        """Whether the watcher leaves this file out, as noise that git does not track."""
+        return self._tracker.is_skipped(path)
+
+    def subscribe(self, callback: Callable[[], None]) -> None:
+        """`callback` runs on another thread after files, HEAD or notes changed. It may `call`."""
+        last = self.glance(_position)
+
+        def if_changed() -> None:
+            nonlocal last
+            if last != (last := self.glance(_position)):
+                callback()
+
+        self.after_bursts(if_changed)
+
+    def after_bursts(self, listener: Callable[[], None]) -> None:
+        """`listener` runs on another thread after each burst of file events, which may have changed nothing."""
+        with self._lock:
+            self._listeners.append(listener)
+            if len(self._listeners) == 1:
+                threading.Thread(target=self._listen, name="watcher", daemon=True).start()
+
+    def close(self) -> None:
+        self._tracker.close()
+        with self._lock:
+            self._closed = True
+            self._ws.close()
+
+    def _listen(self) -> None:
+        while self._tracker.wait(self._quiet):
+            for listener in self._listeners:
+                try:
+                    listener()
+                except Exception as error:  # The next save must still be heard.
+                    if not self._closed:
+                        warn(str(error) or repr(error))
+
+    def _read_settings(self) -> None:
+        self._setting_files = watched.setting_files(self._ws.repo)
+        self._stamps = list(map(_stamp, self._setting_files))
+
+    def _refresh(self, noise_too: bool) -> None:
+        if self._closed:
+            raise RuntimeError("the workspace is closed")
+        ws, before, self._live = self._ws, self._live, None
+        if self._stamps != list(map(_stamp, self._setting_files)):
+            ws.refresh()
+            self._read_settings()
+            self._tracker.start_over()
+        saved = self._tracker.take(noise_too)
+        if len(saved) == 1:
+            ws.index.outlines.expect(*saved)
+        ws.refresh(saved if before and before.commit == ws.repo.head() else {EVERYTHING})
+        changes = changes_between(ws.repo, before, ws.snapshot()) if before and before != ws.snapshot() else []
+        self._live = ws.snapshot()
+        if changes:
+            # Keys are handed on from the version just replaced, but the one before that is never needed again.
+            drafts = [(it.old_path, it.old_blob) for it in self._replaced if it.old_blob]
+            ws.index.outlines.forget_replaced(drafts, ws.snapshot().overlay.values())
+            self._replaced = [it for it in changes if before and it.old_path in before.overlay]
+        elif EVERYTHING not in saved:
+            unknown = [path for path in saved if not ws.repo.blob(ws.snapshot(), path)]
+            self._tracker.mute([path for path in unknown if os.path.isfile(ws.repo.on_disk(path))])
+
+
+def _position(ws: Workspace) -> object:
+    return ws.snapshot(), ws.catalog().refresh()
+
+
+def _stamp(path: str) -> tuple[int, int, int] | None:
+    try:
+        about = os.stat(path)
+    except OSError:
+        return None
+    return about.st_ino, about.st_size, about.st_ctime_ns

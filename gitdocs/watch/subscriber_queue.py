@@ -1,0 +1,45 @@
+"""One reader's queue of events, which keeps a slow reader from delaying others or filling the memory."""
+
+import threading
+from collections.abc import Callable
+
+from gitdocs.features.live.events import Event
+from gitdocs.watch.feed import Feed
+
+_MOST_WAITING = 32
+
+
+class SubscriberQueue:
+    """A reader that falls far behind gets a new snapshot in place of what it missed."""
+
+    def __init__(self, feed: Feed, wake: Callable[[], object]) -> None:
+        """`wake` is called, from any thread, when there is something to `take`."""
+        self._feed = feed
+        self._wake = wake
+        self._lock = threading.Lock()
+        self._waiting: list[Event] = []
+        self._is_closed = False
+        self.is_behind = True
+
+    def catch_up(self) -> None:
+        """Needed at first, and whenever it `is_behind`. It waits for the workspace."""
+        self._feed.leave(self._put)
+        self.is_behind = False
+        self._feed.join(self._put)
+        if self._is_closed:
+            self.close()
+
+    def take(self) -> list[Event]:
+        with self._lock:
+            events, self._waiting = self._waiting, []
+        return events
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._feed.leave(self._put)
+
+    def _put(self, event: Event) -> None:
+        with self._lock:
+            self.is_behind |= len(self._waiting) >= _MOST_WAITING
+            self._waiting = [] if self.is_behind else [*self._waiting, event]
+        self._wake()

@@ -1,0 +1,1 @@
+"""The opened repository, and how the paths and targets that users type become spots and places in it."""

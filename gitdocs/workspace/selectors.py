@@ -1,0 +1,80 @@
+"""Finding what the part of a target after its path selects in one version of a file: an entity, a section or lines."""
+
+from collections.abc import Iterator
+
+from gitdocs.index.blobs import placeholder
+from gitdocs.model.address import ORDINAL, address, slug
+from gitdocs.model.errors import TdocsError, did_you_mean
+from gitdocs.model.outline import Entity
+from gitdocs.model.version import Spot, Version
+
+LISTED = 12
+
+
+def line_range(version: Version, first: int, last: int) -> Spot:
+    if not 1 <= first <= last:
+        raise TdocsError(f"lines {first}-{last} are no range", "lines count from 1, and the first comes first")
+    if version.source == placeholder(version.blob):
+        raise TdocsError(f"{version.path} is too large to name lines in it", "name the whole file")
+    if last > version.line_count:
+        raise TdocsError(
+            f"{version.path} has {version.line_count} lines, so there is no line {last}", "choose lines inside the file"
+        )
+    return Spot(version.path, version.blob, lines=(first, last))
+
+
+def entity_named(version: Version, name: str, heading: bool) -> Spot:
+    if version.outline.skipped or not version.outline.language:
+        reason = version.outline.skipped or "there is no grammar for this kind of file"
+        raise TdocsError(
+            f"{version.path} has no entities: {reason}", f"name the whole file, or lines as in {version.path}:10-20"
+        )
+    numbered = ORDINAL.fullmatch(name)
+    if numbered and (entities := entities_named(version, numbered[1])):
+        if 1 <= int(numbered[2]) <= len(entities):
+            return version.spot(entities[int(numbered[2]) - 1])
+        raise TdocsError(
+            f"{version.path} has only {len(entities)} of '{numbered[1]}'",
+            choices_hint([(version, e) for e in entities]),
+        )
+    entities = entities_named(version, name)
+    # The whole name means the first that bears it. A short form must be unique.
+    is_whole_name = len({entity.name for entity in entities}) == 1 and slug(entities[0].name) == slug(name)
+    if len(entities) == 1 or is_whole_name:
+        return version.spot(entities[0])
+    if entities:
+        raise TdocsError(
+            f"'{name}' is ambiguous in {version.path}", choices_hint([(version, entity) for entity in entities])
+        )
+    known = {form: address(version, entity) for entity in version.entities for form in (entity.name, entity.short)}
+    hint = did_you_mean(name, known, f"'git tdocs entities {version.path}' lists them", spelt=known.__getitem__)
+    raise TdocsError(f"no {'section' if heading else 'entity'} '{name}' in {version.path}", hint)
+
+
+def entities_named(version: Version, name: str) -> list[Entity]:
+    """The entities that fit the strictest reading of `name`."""
+    return next(filter(None, _readings(version, name)), [])
+
+
+def _readings(version: Version, name: str) -> Iterator[list[Entity]]:
+    yield [version.entities[at] for at in version.namesakes.get(name, ())]
+    dotted = name.replace("::", ".")
+    yield [e for e in version.entities if e.kind != "section" and f".{e.name}".endswith(f".{dotted}")]
+    sections = [entity for entity in version.entities if entity.kind == "section"]
+    wanted = slug(name)
+    yield [section for section in sections if wanted and slug(section.name) == wanted and "/" not in name]
+    parts = [slug(part) for part in name.split("/")]
+    yield [s for s in sections if all(parts) and [slug(e.name) for e in version.lineage(s)][-len(parts) :] == parts]
+    yield [section for section in sections if wanted and slug(section.name) == wanted]
+    # In links, GitHub tells repeats apart as `usage`, `usage-1`, `usage-2`.
+    stem, _, repeat = wanted.rpartition("-")
+    if repeat.isascii() and repeat.isdigit() and len(repeat) < 6:
+        yield [section for section in sections if slug(section.name) == stem][int(repeat) : int(repeat) + 1]
+
+
+def choices_hint(found: list[tuple[Version, Entity]]) -> str:
+    lines = [
+        f"  {address(version, entity)}  ({entity.kind}, line {entity.name_line})" for version, entity in found[:LISTED]
+    ]
+    more = [f"  and {len(found) - LISTED} more"] if len(found) > LISTED else []
+    return "\n".join(["choose one of", *lines, *more])

@@ -1,0 +1,185 @@
+"""From what the user typed to the spot that it means."""
+
+import re
+from typing import TYPE_CHECKING
+
+from gitdocs.model.address import ORDINAL, address
+from gitdocs.model.errors import TdocsError, did_you_mean
+from gitdocs.model.snapshot import Snapshot
+from gitdocs.model.version import Spot
+from gitdocs.workspace.paths import no_such_path, path_of
+from gitdocs.workspace.places import places_of
+from gitdocs.workspace.selectors import LISTED, choices_hint, entities_named, entity_named, line_range
+from gitdocs.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gitdocs.notes.fold import StoredNote
+
+_LINES = re.compile(r"(.*):L?(\d{1,9})(?:-L?(\d{1,9}))?", re.DOTALL | re.IGNORECASE | re.ASCII)
+_LINKED_LINES = re.compile(r"#L(\d{1,9})(?:-L?(\d{1,9}))?", re.ASCII)
+"""As in a link to GitHub or GitLab."""
+_SEPARATOR = re.compile(r"::|#")
+_NOTE_ID = re.compile(r"[0-9a-f]{4,16}", re.IGNORECASE)
+_KEY_ENDING = re.compile(r":T\d+_\d+\Z")
+_MAX_LENGTH = 10_000
+
+
+def resolve(ws: Workspace, target: str, snapshot: Snapshot) -> Spot:
+    found = resolve_any(ws, target, snapshot)
+    if isinstance(found, Spot):
+        return found
+    placement = ws.placements().of(snapshot, [found])[found.id]
+    if placement.spot is None:
+        raise TdocsError(
+            f"note {found.id[:8]} is {placement.state}, so it names no place", f"see: git tdocs show {found.id[:8]}"
+        )
+    return placement.spot
+
+
+def resolve_any(ws: Workspace, target: str, snapshot: Snapshot) -> "Spot | StoredNote":
+    """A note's id gives the note itself."""
+    if not target.strip() or len(target) > _MAX_LENGTH:
+        raise TdocsError(
+            f"the target is {'too long' if target.strip() else 'empty'}",
+            "name a file, FILE::NAME, FILE#HEADING or FILE:LINES",
+        )
+    try:
+        return _meant(ws, target, snapshot)
+    except TdocsError as error:
+        hint = _former(ws, target, snapshot) if error.message.startswith("no ") else ""
+        raise (TdocsError(error.message, hint) if hint else error) from None
+
+
+def _former(ws: Workspace, target: str, snapshot: Snapshot) -> str:
+    """What became of the notes that were written on a target that is no longer there."""
+    path = _SEPARATOR.split(target)[0]
+    try:
+        forms = {form + target[len(path) :]: form for form in (path_of(ws.repo, path), path)}
+    except TdocsError:
+        return ""
+    written = ws.catalog().written_on(set(forms.values())).values()
+    entries = [entry for entry in written if target == path or any(it.target in forms for it in entry.anchors)]
+    placements = ws.placements().of(snapshot, entries[:LISTED])
+    said = []
+    for entry in entries[:LISTED]:
+        placement, short = placements[entry.id], entry.id[:8]
+        now = f"now on {places_of(ws, [placement.spot], snapshot, keyed=False)[0].target}" if placement.spot else ""
+        said.append(f"  {short}  {now or f'{placement.state}; see: git tdocs show {short}'}")
+    return "\n".join(["these notes were written there", *said]) if said else ""
+
+
+def _meant(ws: Workspace, target: str, snapshot: Snapshot) -> "Spot | StoredNote":
+    if spot := _in_a_file(ws, target, snapshot):
+        return spot
+    if target[:5].lower() == "hash:":
+        from gitdocs.workspace import contents
+
+        return contents.resolve(ws, target, snapshot)
+    if _KEY_ENDING.search(target):
+        if spot := ws.keys().find(target, snapshot):
+            return spot
+        raise TdocsError(
+            f"no entity has the key '{target}'", "keys belong to one clone; 'git tdocs entities --json' lists them"
+        )
+    if _NOTE_ID.fullmatch(target) and ws.catalog().starting_with(target.lower()):
+        return note(ws, target)
+    return _anywhere(ws, target, snapshot)
+
+
+def note(ws: Workspace, prefix: str) -> "StoredNote":
+    found = note_id(ws, prefix)
+    return ws.catalog().notes([found])[found]
+
+
+def note_id(ws: Workspace, prefix: str, removed_too: bool = False) -> str:
+    ids = (
+        ws.catalog().starting_with(prefix.strip().lower(), removed_too)
+        if re.fullmatch(r"\s*[0-9a-fA-F]+\s*", prefix)
+        else []
+    )
+    if not ids and prefix.strip() and len(ws.catalog().starting_with(prefix.strip().lower(), True)) == 1:
+        raise TdocsError(f"note {prefix.strip()[:8]} was removed", "'git tdocs list' shows the notes that remain")
+    if not ids:
+        raise TdocsError(f"no note has the id '{prefix}'", "'git tdocs list' shows the notes with their ids")
+    if len(ids) > 1:
+        raise TdocsError(f"several notes have an id that starts with '{prefix}'", f"choose one of {', '.join(ids)}")
+    return ids[0]
+
+
+def _file(ws: Workspace, argument: str, snapshot: Snapshot) -> tuple[str, str] | None:
+    """From the current directory or, as targets are printed, from the root."""
+    try:
+        forms = [path_of(ws.repo, argument), argument]
+    except TdocsError:
+        return None
+    return next(((path, blob) for path in forms if (blob := ws.repo.blob(snapshot, path))), None)
+
+
+def _in_a_file(ws: Workspace, target: str, snapshot: Snapshot) -> Spot | None:
+    """File names can hold `#` and `:` too, so each way of splitting is tried against the files that exist."""
+    if file := _file(ws, target, snapshot):
+        return Spot(*file)
+    for separator in reversed(list(_SEPARATOR.finditer(target))[:20]):
+        if file := _file(ws, target[: separator.start()], snapshot):
+            version = ws.index.outlines.as_saved(snapshot, ws.index.outlines.version(*file))
+            name = target[separator.end() :]
+            if (link := _LINKED_LINES.fullmatch(target, separator.start())) and not entities_named(version, name):
+                return line_range(version, int(link[1]), int(link[2] or link[1]))
+            return entity_named(version, name, separator[0] == "#")
+    if (lines := _LINES.fullmatch(target)) and (file := _file(ws, lines[1], snapshot)):
+        return line_range(ws.index.outlines.version(*file), int(lines[2]), int(lines[3] or lines[2]))
+    return None
+
+
+def _anywhere(ws: Workspace, target: str, snapshot: Snapshot) -> Spot:
+    """A name without its file: `route`, `Flask.route` or `flask.app.Flask.route`."""
+    lines = _LINES.fullmatch(target)
+    path = _SEPARATOR.split(lines[1] if lines else target)[0]
+    if ":" in path and _file(ws, file := path.partition(":")[0], snapshot):
+        raise TdocsError(f"'{target}' is no target", f"write {file}::NAME for an entity, or {file}:10-20 for lines")
+    if "/" in path or lines or "#" in target:
+        raise _not_a_file(ws, path, snapshot)
+    numbered = ORDINAL.fullmatch(target)
+    name = (numbered[1] if numbered else target).replace("::", ".")
+    sources = ws.index.scope.sources(snapshot)
+    found = []
+    for version in ws.index.outlines.naming(sources, name.rpartition(".")[2]):
+        version = ws.index.outlines.as_saved(snapshot, version)
+        module = "." + re.sub(r"(/(__init__|index|mod))?\.[^./]*\Z", "", version.path).replace("/", ".")
+        package = module.rpartition(".")[0]
+        for entity in version.entities:
+            full = (f"{module}.{entity.name}", f"{package}.{entity.name}")
+            if entity.kind != "section" and any(form.endswith(f".{name}") for form in full):
+                found.append((version, entity))
+    # Code comes before the keys of data files, and a whole name before the end of a longer one.
+    found = [item for item in found if item[1].kind != "key"] or found
+    found = [item for item in found if item[1].name == name and "." in name] or found
+    if numbered and len({version.path for version, _ in found}) == 1:
+        found = found[int(numbered[2]) - 1 : int(numbered[2])] or found * 2
+    if len(found) == 1:
+        return found[0][0].spot(found[0][1])
+    if found:
+        raise TdocsError(f"'{target}' is ambiguous", choices_hint(list(dict.fromkeys(found))))
+    if _NOTE_ID.fullmatch(target):
+        note_id(ws, target)
+    error = _not_a_file(ws, path, snapshot)
+    if path != target or not error.message.startswith("no file") or error.hint.startswith("did you"):
+        raise error
+    start = name.rpartition(".")[2][:3]
+    names = {
+        form: address(v, e)
+        for spelling in dict.fromkeys((start, start.lower(), start.capitalize()))
+        for v in ws.index.outlines.naming(sources, spelling)
+        for e in v.entities
+        for form in (e.name, e.short)
+    }
+    hint = did_you_mean(name, names, "'git tdocs entities' lists the entities", spelt=names.__getitem__)
+    raise TdocsError(f"no file, entity or note is called '{target}'", hint)
+
+
+def _not_a_file(ws: Workspace, argument: str, snapshot: Snapshot) -> TdocsError:
+    if ws.repo.files(snapshot, [path_of(ws.repo, argument)]):
+        return TdocsError(
+            f"'{argument}' is a folder", f"name a file in it; 'git tdocs list {argument}' shows its notes"
+        )
+    return no_such_path(ws.repo, argument, snapshot)
