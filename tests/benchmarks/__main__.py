@@ -78,6 +78,7 @@ def main():
     parser.add_argument("--runs", type=int, default=5, help="runs behind each median")
     parser.add_argument("--only", default="", help="in 'commands', the commands to time, with commas between")
     parser.add_argument("--keep-cache", action="store_true", help="in 'commands', do not delete it before each")
+    parser.add_argument("--memory", action="store_true", help="in 'commands', sample each first run, which slows it")
     parser.add_argument("--scratch", default=os.path.join(tempfile.gettempdir(), "tdocs-bench"), help="kept for reuse")
     for name in (*corpora.NAMES, *TOOLS):
         kind = "this executable" if name in TOOLS else "this repository"
@@ -93,7 +94,8 @@ def main():
         print(f"{machine}, {bench.git('.', 'version')}; medians of {bench.runs}\n")
         if options.mode == "peers":
             return beside_peers(bench, chosen)
-        return commands.report(bench, chosen, set(filter(None, options.only.split(","))), not options.keep_cache)
+        only = set(filter(None, options.only.split(",")))
+        return commands.report(bench, chosen, only, not options.keep_cache, options.memory)
 
 
 if __name__ == "__main__":

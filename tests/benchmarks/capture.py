@@ -26,7 +26,7 @@ def capture(bench):
             chat.tool("Edit", {"file_path": "a.py", "old_string": code[:1000], "new_string": code[1000:2500]})
             chat.says(code[3000:6000])
     try:
-        run = bench.run(OURS, project, "capture", "--since", "yesterday", "--json")
+        run = bench.run(OURS, project, "capture", "--since", "yesterday", "--json", memory=True)
     finally:
         shutil.rmtree(home / ".claude")
     if json.loads(run.out)["metadata"]["message_count"] != 2 * turns + FILES:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gitdocs.cli.main import groups
 from tests.benchmarks.harness import OURS, Failed
-from tests.benchmarks.project import Project
+from tests.benchmarks.project import Project, drop_cache
 
 SIZES = {
     "flask": ("flask", 100, True),
@@ -99,25 +99,25 @@ def _make_up_transcript(project):
     (folder / f"{session}.jsonl").write_text("".join(lines))
 
 
-def _time(project, step, cold=False):
+def _time(project, step, cold=False, memory=False):
     arguments = step()
     if cold:
-        project.drop_cache()
+        drop_cache(project.path)
     if arguments[0] in ("watch", "serve"):
         return project.bench.first_line(project.path, *arguments)
-    return project.run(*arguments, ok=(0, 1))
+    return project.run(*arguments, ok=(0, 1), memory=memory)
 
 
-def _first_exchange(project):
+def _first_exchange(project, memory):
     """Give the project a remote of its own, and time what happens only once."""
     bench = project.bench
     remote, fresh = (Path(tempfile.mkdtemp(dir=bench.work)) for _ in range(2))
     project.git("clone", "--quiet", "--bare", "--single-branch", ".", remote)
     project.git("remote", "set-url", "origin", remote)
-    yield "push, every note", project.run("push")
+    yield "push, every note", project.run("push", memory=memory)
     project.git("clone", "--quiet", remote, fresh)
-    yield "pull, in a fresh clone", bench.run(OURS, fresh, "pull")
-    yield "list, the first in that clone", bench.run(OURS, fresh, "list")
+    yield "pull, in a fresh clone", bench.run(OURS, fresh, "pull", memory=memory)
+    yield "list, the first in that clone", bench.run(OURS, fresh, "list", memory=memory)
 
 
 def _row(title, cold, warm=()):
@@ -127,7 +127,7 @@ def _row(title, cold, warm=()):
     )
 
 
-def report(bench, sizes, only, cold):
+def report(bench, sizes, only, cold, memory):
     """Returns whether anything failed."""
     failed = False
     for size, (corpus, notes, on_old_commits) in sizes.items():
@@ -139,7 +139,7 @@ def report(bench, sizes, only, cold):
         first = "Cold" if cold else "First"
         print(f"Asking about `{project.target}`.\n\n| Command | {first}, s | Warm, s | Peak, MB |\n|---|---|---|---|")
         print(f"| annotate --batch, every note | - | {project.batch_seconds:.3f} | - |")
-        for title, run in _first_exchange(project):
+        for title, run in _first_exchange(project, memory):
             _row(title, run)
         by_title = steps(project)
         names = {title: title.replace(",", " ").split()[0] for title in by_title}
@@ -147,7 +147,7 @@ def report(bench, sizes, only, cold):
             if only and names[title] not in only:
                 continue
             try:
-                _row(title, _time(project, step, cold), [_time(project, step) for _ in range(bench.runs)])
+                _row(title, _time(project, step, cold, memory), [_time(project, step) for _ in range(bench.runs)])
             except Failed as error:
                 failed = True
                 print(f"| {title} | {error} | | |", flush=True)

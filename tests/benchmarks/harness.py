@@ -12,10 +12,11 @@ import sys
 import tempfile
 import time
 from collections.abc import Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.benchmarks import corpora, peers
+from tests.benchmarks import corpora, peers, processes
 
 OURS = "git-tdocs"
 TOOLS = (OURS, *peers.NAMES)
@@ -37,8 +38,8 @@ class Result(NamedTuple):
 
 class Run(NamedTuple):
     seconds: float
-    peak_mb: float
-    """Of the largest single process."""
+    peak_mb: float | None
+    """The peak memory of the process and its descendants together, if the run was asked to sample it."""
     out: str
 
 
@@ -75,24 +76,23 @@ class Bench:
             raise Failed(self._commands[tool])
         return self._commands[tool]
 
-    def run(self, tool, cwd, *arguments, input="", ok=(0,)):
-        """One whole process of a tool, or of git."""
+    def run(self, tool, cwd, *arguments, input="", ok=(0,), memory=False):
+        """Run a tool, or git, to its end. Sampling its `memory` takes CPU time, which can slow the run."""
         words = [*(["git"] if tool == "git" else self.command(tool)), *map(str, arguments)]
         with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as said:
             given.write(input.encode())
             given.seek(0)
             start = time.perf_counter()
             process = subprocess.Popen(words, cwd=cwd, env=self.env, stdin=given, stdout=out, stderr=said)
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - start
-            process.returncode = os.waitstatus_to_exitcode(status)
+            with processes.sampling_memory(process.pid) if memory else nullcontext() as peak:
+                process.wait()
+                seconds = time.perf_counter() - start
             out.seek(0)
             said.seek(0)
             if process.returncode not in ok:
                 reason = " ".join((said.read() or out.read()).decode(errors="replace").split())
                 raise Failed(f"'{arguments[0]}' exited with {process.returncode}: {reason[-200:]}")
-            peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-            return Run(seconds, peak, out.read().decode(errors="replace"))
+            return Run(seconds, peak.result() if memory else None, out.read().decode(errors="replace"))
 
     def first_line(self, cwd, *arguments):
         """The time until one of our servers prints something."""
@@ -109,7 +109,7 @@ class Bench:
                 raise Failed(f"'{arguments[0]}' did not end on SIGTERM") from None
         if not line:
             raise Failed(f"'{arguments[0]}' printed nothing")
-        return Run(seconds, 0, line)
+        return Run(seconds, None, line)
 
     def git(self, cwd, *arguments, input=""):
         return self.run("git", cwd, *arguments, input=input).out.strip()
@@ -125,10 +125,9 @@ class Bench:
         self.git(path, "status", "--porcelain")
         return path
 
-    def index(self, tool, path):
+    def index(self, tool, path, memory=False):
         """Index a clone, edges included."""
-        steps = [self.run(tool, path, *words) for words in peers.WORK[tool]["index"]]
-        return Run(sum(step.seconds for step in steps), max(step.peak_mb for step in steps), steps[-1].out)
+        return self.run(tool, path, *peers.WORK[tool]["index"], memory=memory)
 
     def indexed(self, tool, corpus="django"):
         """A clone that the tool has indexed, shared between rows. Leave it a working project."""

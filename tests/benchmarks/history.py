@@ -2,25 +2,26 @@
 
 python -m tests.benchmarks.history REPOSITORY .py|.ts|.md
 
-For `.ts`, set NODE_PATH=DIR/node_modules after `npm install --prefix DIR typescript@5`. Commits are counted as true,
-false or missed without merges; an entry that is only `cosmetic` is no claim. Each `log` has a cold cache.
+For `.ts`, set NODE_PATH=DIR/node_modules after `npm install --prefix DIR typescript@5`. Each `log` has a cold cache.
+Every commit that either tool names is scored by the one rule in `score`, whatever the tool says about that commit.
 """
 
 import argparse
 import json
 import os
 import re
-import shutil
 import statistics
 import tempfile
 from collections import Counter
 from contextlib import closing
 from itertools import islice
+from typing import NamedTuple
 
 from tests.benchmarks.harness import OURS, Bench
-from tests.benchmarks.history_labels import History
+from tests.benchmarks.history_labels import History, Label
 from tests.benchmarks.history_parsers import PARSERS
 from tests.benchmarks.history_planted import KINDS, plant
+from tests.benchmarks.project import drop_cache
 
 GIT = "git log -L"
 
@@ -49,9 +50,9 @@ class Subject:
         self.bench.git(self.path, "commit", "--quiet", "--allow-empty", "-m", "Plant")
 
     def log(self, target):
-        shutil.rmtree(self.path / ".git/tdocs/cache", ignore_errors=True)
+        drop_cache(self.path)
         run = self.bench.run(OURS, self.path, "log", target, "--json")
-        return {entry["commit"] for entry in json.loads(run.out)["history"] if entry["what"] != ["cosmetic"]}, run
+        return {entry["commit"] for entry in json.loads(run.out)["history"]}, run
 
     def line_log(self, site):
         span = f"-L{site.unit.first},{site.unit.last}:{site.path}"
@@ -64,10 +65,33 @@ class Subject:
         if origin is None:
             return None, 0
         (note,) = self.ask("annotate", origin, "--at", site.commit, "-m", "A note")["notes"]
-        shutil.rmtree(self.path / ".git/tdocs/cache", ignore_errors=True)
+        drop_cache(self.path)
         run = self.bench.run(OURS, self.path, "show", note["id"], "--json")
         self.bench.run(OURS, self.path, "rm", note["id"])
         return json.loads(run.out)["notes"][0]["place"], run.seconds
+
+
+class Score(NamedTuple):
+    """The commits that a tool named or should have named, by how they count."""
+
+    true: set[str]
+    false: set[str]
+    missed: set[str]
+    missed_moves: set[str]
+    """Those of `missed` that only moved the unit. `git log -L` does not list the renaming of a file."""
+    cosmetic: set[str]
+    """These changed only the unit's layout or comments, so naming them is neither right nor wrong."""
+    unlabelled: set[str]
+    """These lie beyond the point where the label stops, so nothing is known of them."""
+
+
+def score(history: History, label: Label, named: set[str]) -> Score:
+    """Compare the commits that a tool named with the label. Merges are left out."""
+    named = {commit for commit in named if len(history.parents[commit]) < 2}
+    extra = named - label.commits - label.unknown
+    cosmetic = {commit for commit in extra if history.is_cosmetic(commit, label)}
+    missed = label.commits - named
+    return Score(named & label.commits, extra - cosmetic, missed, missed & label.moves, cosmetic, named & label.unknown)
 
 
 def verdict(place, target):
@@ -76,32 +100,36 @@ def verdict(place, target):
 
 def real(subject, history, options):
     counts, seconds = {OURS: Counter(), GIT: Counter()}, {OURS: [], GIT: [], "notes": []}
-    merges = {commit for commit, parents in history.parents.items() if len(parents) > 1}
-    notes, moved = Counter(), 0
+    notes, moved, renamed, stopped = Counter(), 0, 0, 0
     labels = (history.label(site) for site in history.sample(options.seed))
     for label in islice((label for label in labels if len(label.commits) > 1), options.count):
         site = label.newest
         moved += site.path != label.oldest.path
+        renamed += site.unit.name != label.oldest.unit.name
+        stopped += bool(label.unknown)
         target = subject.target(site.commit, site.path, site.unit.name_line) or site.path
-        for tool, (claimed, run) in {OURS: subject.log(target), GIT: subject.line_log(site)}.items():
-            claimed -= merges | label.unknown
-            false, missed = claimed - label.commits, label.commits - claimed
-            counts[tool].update(true=len(claimed & label.commits), false=len(false), missed=len(missed))
+        for tool, (named, run) in {OURS: subject.log(target), GIT: subject.line_log(site)}.items():
+            scored = score(history, label, named)
+            counts[tool].update({kind: len(commits) for kind, commits in scored._asdict().items()})
             seconds[tool].append(run.seconds)
-            if options.verbose and tool == OURS and (false or missed):
-                print(target, "false", *(c[:8] for c in false), "missed", *(c[:8] for c in missed), flush=True)
+            if options.verbose and (scored.false or scored.missed):
+                false, missed = ([commit[:8] for commit in commits] for commits in (scored.false, scored.missed))
+                print(f"{tool}:", target, "false", *false, "missed", *missed, flush=True)
         place, taken = subject.follow(label.oldest)
         seconds["notes"].append(taken)
         notes[outcome := verdict(place, target)] += 1
         if options.verbose and outcome != "right":
             print(target, outcome, "from", label.oldest.commit[:8], label.oldest.path, place, flush=True)
 
-    print(f"{notes.total()} entities, of which {moved} changed file, in {len(history.parents):,} commits\n")
-    print("| | True | False | Missed | Precision | Recall | Median | Slowest |\n" + "|---" * 8 + "|")
+    print(f"{notes.total()} entities in {len(history.parents):,} commits, up to {history.tip[:8]}.")
+    print(f"The labels of {stopped} stop in doubt. Within the labels, {moved} changed file and {renamed} name.\n")
+    kinds = (kind.replace("_", " ").capitalize() for kind in Score._fields)
+    columns = ("", *kinds, "Precision", "Recall", "Median", "Slowest")
+    print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
     for tool, count in counts.items():
-        true, false, missed = count["true"], count["false"], count["missed"]
-        shares = (f"{true / max(1, true + errors):.1%}" for errors in (false, missed))
-        print("|", " | ".join(map(str, (tool, true, false, missed, *shares, *times(seconds[tool])))), "|")
+        shares = (f"{count['true'] / max(1, count['true'] + count[errors]):.1%}" for errors in ("false", "missed"))
+        cells = (tool, *(count[kind] for kind in Score._fields), *shares, *times(seconds[tool]))
+        print("|", " | ".join(map(str, cells)), "|")
     print("\nNotes from the oldest version: {}; median {}, slowest {}".format(tally(notes), *times(seconds["notes"])))
 
 

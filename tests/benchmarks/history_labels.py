@@ -23,13 +23,22 @@ class Site(NamedTuple):
     unit: Unit
 
 
+class Version(NamedTuple):
+    shape: str
+    lines: list[str]
+
+
 class Label(NamedTuple):
     newest: Site
     oldest: Site
     commits: set[str]
     """Those that added, changed, renamed or moved it, merges aside."""
+    moves: set[str]
+    """Those of `commits` that only took it to another file, or renamed its file."""
     unknown: set[str]
     """The commits from the point of doubt back, of which nothing is said."""
+    addresses: set[tuple[str, tuple[str, str]]]
+    """Each path and name that the unit has had."""
 
 
 class History:
@@ -78,7 +87,7 @@ class History:
                 yield Site(self.tip, path, unit)
 
     def label(self, newest):
-        commits, doubts, visited, waiting = set(), set(), {}, [newest]
+        commits, moves, doubts, visited, waiting = set(), set(), set(), {}, [newest]
         while waiting:
             site = waiting.pop()
             site = site._replace(commit=self.git("rev-list", "-1", site.commit, "--", site.path).strip())
@@ -92,9 +101,30 @@ class History:
                 doubts.add(site.commit)
             elif not same and len(sources) < 2:
                 commits.add(site.commit)
+                if known and (known[0].unit.name, known[0].unit.shape) == (site.unit.name, site.unit.shape):
+                    moves.add(site.commit)
             waiting += same[:1] or known
         unknown = set(self.git("rev-list", *doubts).split()) if doubts else set()
-        return Label(newest, visited[max(visited, key=self.ages.get)], commits - unknown, unknown)
+        addresses = {(site.path, site.unit.name) for site in visited.values()}
+        oldest = visited[max(visited, key=self.ages.get)]
+        return Label(newest, oldest, commits - unknown, moves - unknown, unknown, addresses)
+
+    def is_cosmetic(self, commit, label):
+        """Whether a commit changed the lines of a labelled unit, but only in layout, comments or docstrings."""
+        if len(self.parents[commit]) != 1:
+            return False
+        for path, name in label.addresses:
+            before, after = (self._version(side, path, name) for side in (*self.parents[commit], commit))
+            if before and after and before.shape == after.shape and before.lines != after.lines:
+                return True
+        return False
+
+    def _version(self, commit, path, name):
+        units = self.units(commit, path)
+        unit = DOUBT if units is DOUBT else units.get(name, DOUBT)
+        if unit is DOUBT:
+            return None
+        return Version(unit.shape, self.text(commit, path).split("\n")[unit.first - 1 : unit.last])
 
     def _source(self, parent, site):
         """Where it was in the parent, None if it is new, or DOUBT."""

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import os
 import random
 import re
 import sqlite3
@@ -11,11 +10,12 @@ import subprocess
 import threading
 import time
 from contextlib import ExitStack, closing, contextmanager
+from functools import lru_cache
 from http.client import HTTPConnection
-from pathlib import Path
 from urllib.parse import urlencode
 
 from tests.benchmarks.harness import OURS, Failed, Result
+from tests.benchmarks.processes import cpu_ms, memory_mb
 from tests.watch.running import changed, next_completed
 from tests.web.site import Site
 
@@ -23,12 +23,16 @@ THOUSAND_LINES = "django/db/models/options.py"
 CLIENTS, SAVES, OTHER_FILES = 20, 2000, 50
 _PAUSE = 0.6
 """Between timed saves, so that each finds the tool at rest."""
+_IDLE_CPU_MS = 20
+"""A watcher that uses no more CPU time than this during a pause is at rest."""
+_START_UP, _PATIENCE = 5, 300
+"""The seconds that a watcher is given to start watching, and to deal with one save."""
 _names = (f"added_{number}" for number in itertools.count())
 
 
 @contextmanager
-def started(bench, tool, path, *arguments):
-    words, pipes = [*bench.command(tool), *arguments], {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+def started(bench, tool, path, *arguments, stdout=subprocess.PIPE):
+    words, pipes = [*bench.command(tool), *arguments], {"stdin": subprocess.PIPE, "stdout": stdout}
     with subprocess.Popen(words, cwd=path, env=bench.env, stderr=subprocess.DEVNULL, **pipes) as process:
         try:
             yield process
@@ -42,21 +46,57 @@ def fresh(bench, tool=OURS):
     return path
 
 
+def wait_until_idle(process):
+    """Wait until a watcher has finished its work, so that none of it competes with the next timed save."""
+    deadline = time.monotonic() + _PATIENCE
+    while time.monotonic() < deadline:
+        before = cpu_ms(process.pid)
+        time.sleep(_PAUSE)
+        if process.poll() is not None:
+            raise Failed(f"its watcher exited with {process.returncode}")
+        if cpu_ms(process.pid) - before <= _IDLE_CPU_MS:
+            return
+    raise Failed("its watcher never comes to rest")
+
+
+def polling(process, has_name):
+    """Return a function that waits until a peer's index has a name. The peers do not say what they have indexed."""
+
+    def wait(name):
+        deadline = time.monotonic() + _PATIENCE
+        while not has_name(name):
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise Failed("its watcher did not index the save")
+            time.sleep(0.005)
+
+    return wait
+
+
+@contextmanager
+def names_in_database(file):
+    """Give a function that says whether a peer's SQLite index has a name."""
+    with closing(sqlite3.connect(file, timeout=_PATIENCE)) as index:
+        yield lambda name: index.execute("SELECT 1 FROM nodes WHERE name = ?", (name,)).fetchall()
+
+
 @contextmanager
 def ours(bench, path):
-    """Gives a function that waits until an entity of that name is reported."""
+    """Give the watcher's process, and a function that waits until it reports an entity of a given name."""
     with started(bench, OURS, path, "watch", "--json") as process:
 
         def receive():
             return json.loads(process.stdout.readline())
 
+        def wait(name):
+            return next_completed(receive, lambda event: any(name in target for target in changed(event)))
+
         receive()
-        yield lambda name: next_completed(receive, lambda event: any(name in target for target in changed(event)))
+        yield process, wait
 
 
 @contextmanager
 def codegraph(bench, path):
-    """It reports nothing, so its index is read until it has the name."""
+    """Start codegraph's MCP server, which watches files once a client has greeted it."""
     about = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
     messages = [
         {"id": 0, "method": "initialize", "params": about | {"rootUri": path.as_uri()}},
@@ -64,41 +104,62 @@ def codegraph(bench, path):
     ]
     with (
         started(bench, "codegraph", path, "serve", "--mcp") as process,
-        closing(sqlite3.connect(path / ".codegraph/codegraph.db")) as index,
+        names_in_database(path / ".codegraph/codegraph.db") as has_name,
     ):
         process.stdin.write("".join(json.dumps({"jsonrpc": "2.0", **each}) + "\n" for each in messages).encode())
         process.stdin.flush()
         process.stdout.readline()
-        time.sleep(5)
-
-        def wait(name):
-            deadline = time.monotonic() + 60
-            while not index.execute("SELECT 1 FROM nodes WHERE name = ?", (name,)).fetchall():
-                if time.monotonic() > deadline:
-                    raise Failed("its watcher did not index the save")
-                time.sleep(0.005)
-
-        yield wait
+        yield process, polling(process, has_name)
         process.stdin.close()
 
 
+@contextmanager
+def code_review_graph(bench, path):
+    with (
+        started(bench, "code-review-graph", path, "watch", stdout=subprocess.DEVNULL) as process,
+        names_in_database(path / ".code-review-graph/graph.db") as has_name,
+    ):
+        yield process, polling(process, has_name)
+
+
+@contextmanager
+def graphify(bench, path):
+    """Start graphify's watcher. Its index is one large JSON file, which is read again only when it has changed."""
+    file = path / "graphify-out/graph.json"
+
+    @lru_cache(maxsize=1)
+    def contains(name, modified):
+        return f'"{name}()"'.encode() in file.read_bytes()
+
+    with started(bench, "graphify", path, "watch", ".", stdout=subprocess.DEVNULL) as process:
+        yield process, polling(process, lambda name: contains(name, file.stat().st_mtime_ns))
+
+
+WATCHERS = {OURS: ours, "codegraph": codegraph, "code-review-graph": code_review_graph, "graphify": graphify}
+
+
 def watch(bench):
+    """Every tool watches with its default debounce."""
     with ExitStack() as stack:
         watching = {}
 
         def measure(tool):
             if tool not in watching:
                 path = fresh(bench, tool)
-                watching[tool] = path, stack.enter_context((ours if tool == OURS else codegraph)(bench, path))
-            (path, wait), name = watching[tool], next(_names)
-            time.sleep(_PAUSE)
+                process, wait = stack.enter_context(WATCHERS[tool](bench, path))
+                time.sleep(_START_UP)
+                wait_until_idle(process)
+                watching[tool] = path, process, wait
+            (path, process, wait), name = watching[tool], next(_names)
             with open(path / "django/utils/text.py", "a") as file:
                 file.write(f"\n\ndef {name}(value):\n    return slugify(value)\n")
             start = time.perf_counter()
             wait(name)
-            return time.perf_counter() - start
+            seconds = time.perf_counter() - start
+            wait_until_idle(process)
+            return seconds
 
-        yield bench.compare("Save to updated index, watching", measure, (OURS, "codegraph"), 3 * bench.runs, times=4)
+        yield bench.compare("Save to updated index, watching", measure, runs=3 * bench.runs, times=4)
 
 
 def editor(file):
@@ -117,7 +178,7 @@ def work(bench):
     path = fresh(bench)
     save = editor(path / THOUSAND_LINES)
     others = [file for file in sorted(path.glob("django/**/*.py")) if "\n        return " in file.read_text()]
-    with ours(bench, path) as wait:
+    with ours(bench, path) as (_, wait):
 
         def median():
             durations = []
@@ -130,7 +191,7 @@ def work(bench):
         yield Result("Work for a save of a 1,000-line file", median(), "ms", at_most=15)
         for file in random.Random(0).sample(others, OTHER_FILES):
             editor(file)()
-    with ours(bench, path) as wait:
+    with ours(bench, path) as (_, wait):
         yield Result(f"The same with {OTHER_FILES} other files edited", median(), "ms")
 
 
@@ -157,13 +218,6 @@ def http(bench):
             yield Result(f"HTTP {command}", statistics.median(times), "ms", at_most=10)
 
 
-def usage(process):
-    """CPU milliseconds and resident megabytes. Linux only."""
-    fields = Path(f"/proc/{process.pid}/stat").read_text().rpartition(")")[2].split()
-    ticks, pages = int(fields[11]) + int(fields[12]), int(fields[21])
-    return 1000 * ticks / os.sysconf("SC_CLK_TCK"), pages * os.sysconf("SC_PAGE_SIZE") / 1e6
-
-
 def endurance(bench):
     path = fresh(bench)
     save = editor(path / THOUSAND_LINES)
@@ -173,17 +227,17 @@ def endurance(bench):
             threading.Thread(target=lambda stream=stream: all(stream), daemon=True).start()
         timed.recv()
         time.sleep(3)
-        before, _ = usage(site.process)
+        before = cpu_ms(site.process.pid)
         time.sleep(10)
         yield Result(
-            f"CPU in ten idle seconds, with {CLIENTS} clients", usage(site.process)[0] - before, "ms", at_most=10
+            f"CPU in ten idle seconds, with {CLIENTS} clients", cpu_ms(site.process.pid) - before, "ms", at_most=10
         )
 
         def memory_after(saves):
             for _ in range(saves):
                 save()
                 next_completed(lambda: json.loads(timed.recv(60)))
-            return usage(site.process)[1]
+            return memory_mb(site.process.pid)
 
         warm = memory_after(SAVES // 10)
         yield Result("Memory of the server, warm", warm, "MB")

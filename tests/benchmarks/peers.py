@@ -9,7 +9,7 @@ from functools import cache
 PACKAGES = {
     "codegraph": "@colbymchenry/codegraph@1.6.1",
     "code-review-graph": "code-review-graph==2.3.9",
-    "graphify": "graphifyy==0.9.113",
+    "graphify": "graphifyy[watch]==0.9.113",
 }
 NAMES = tuple(PACKAGES)
 
@@ -23,27 +23,27 @@ QUIET = {
 
 WORK = {
     "git-tdocs": {
-        "index": [("scan",)],
+        "index": ("scan",),
         "update": ("scan",),
         "callers": ("impact", "django/utils/text.py::slugify", "--depth", "1"),
         "diff": ("diff", "HEAD~5"),
         "folder": ".git/tdocs",
     },
     "codegraph": {
-        "index": [("init", "-y", ".")],
+        "index": ("init", "-y", "."),
         "update": ("sync", "."),
         "callers": ("callers", "slugify"),
         "folder": ".codegraph",
     },
     "code-review-graph": {
-        "index": [("build",)],
+        "index": ("build",),
         "update": ("update",),
         "callers": ("query", "callers_of", "django/utils/text.py::slugify"),
         "diff": ("detect-changes", "--base", "HEAD~5"),
         "folder": ".code-review-graph",
     },
     "graphify": {
-        "index": [("update", ".")],
+        "index": ("update", "."),
         "update": ("update", "."),
         "callers": ("affected", "django_utils_text_slugify", "--depth", "1"),
         "folder": "graphify-out",

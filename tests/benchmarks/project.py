@@ -13,6 +13,10 @@ _YEARS_OF_HISTORY = 3
 _edits = itertools.count()
 
 
+def drop_cache(path):
+    shutil.rmtree(path / ".git/tdocs/cache", ignore_errors=True)
+
+
 class Project:
     def __init__(self, bench, corpus, notes, on_old_commits=False):
         self.bench, self.path = bench, bench.clone(corpus)
@@ -72,6 +76,3 @@ class Project:
     def commit(self):
         self.edit()
         self.git("commit", "--quiet", "--all", "-m", "Edit")
-
-    def drop_cache(self):
-        shutil.rmtree(self.path / ".git/tdocs/cache", ignore_errors=True)

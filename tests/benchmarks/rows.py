@@ -16,20 +16,29 @@ def add_function(file):
 
 
 def cold(bench):
-    runs, sizes = {tool: [] for tool in TOOLS}, {}
+    sizes = {}
 
     def measure(tool):
         bench.command(tool)
-        runs[tool].append(bench.index(tool, path := bench.clone("django")))
+        run = bench.index(tool, path := bench.clone("django"))
         sizes[tool] = sum(file.stat().st_size for file in (path / WORK[tool]["folder"]).rglob("*") if file.is_file())
-        return runs[tool][-1].seconds
+        return run.seconds
 
     yield (timed := bench.compare("Cold index, with edges", measure, runs=min(3, bench.runs), times=3))
     failures = {OURS: timed.ours, **timed.peers}
-    peaks = {tool: max((run.peak_mb for run in runs[tool]), default=failures[tool]) for tool in TOOLS}
-    yield Result("Peak memory of the cold index", peaks.pop(OURS), "MB", peaks, at_most=120)
     on_disk = {tool: sizes[tool] / 1e6 if tool in sizes else failures[tool] for tool in TOOLS}
     yield Result("Index on disk", on_disk.pop(OURS), "MB", on_disk, times=2)
+
+
+def memory(bench):
+    """Memory has runs of its own, because sampling it would slow the timed ones."""
+
+    def measure(tool):
+        bench.command(tool)
+        return bench.index(tool, bench.clone("django"), memory=True).peak_mb
+
+    work = "Peak memory of the cold index, all processes"
+    yield bench.compare(work, measure, runs=min(3, bench.runs), unit="MB", at_most=120)
 
 
 def update(bench):
@@ -96,4 +105,4 @@ def wait_for_worker(path):
         time.sleep(0.02)
 
 
-ROWS = {row.__name__: row for row in (cold, unchanged, update, callers, diff, hook)}
+ROWS = {row.__name__: row for row in (cold, memory, unchanged, update, callers, diff, hook)}

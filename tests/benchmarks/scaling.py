@@ -3,7 +3,7 @@
 import statistics
 
 from tests.benchmarks.harness import OURS, Result
-from tests.benchmarks.project import Project
+from tests.benchmarks.project import Project, drop_cache
 from tests.benchmarks.rows import add_function, time_callers
 
 
@@ -43,7 +43,7 @@ def notes(bench):
 
 def tenfold_files(bench):
     paths = [bench.clone(corpus) for corpus in ("django", "django10")]
-    yield from _cold_growth("Ten times the files: cold index", *(bench.index(OURS, path) for path in paths))
+    yield from _cold_growth(bench, "Ten times the files: cold index", paths, "scan")
 
     def scan(path):
         add_function(path / "django/utils/text.py")
@@ -70,17 +70,22 @@ def tenfold_commits(bench):
 
 
 def _growth(bench, what, projects):
-    for project in projects:
-        project.drop_cache()
-    yield from _cold_growth(f"Ten times the {what}: cold check", *(each.run("check", ok=(0, 1)) for each in projects))
+    paths = [project.path for project in projects]
+    yield from _cold_growth(bench, f"Ten times the {what}: cold check", paths, "check", ok=(0, 1))
     small, large = map(one_file_work, projects)
     for name in small:
         ratio = median(bench, large[name]) / median(bench, small[name])
         yield Result(f"Ten times the {what}: {name}", ratio, "x", at_most=2)
 
 
-def _cold_growth(work, small, large):
+def _cold_growth(bench, work, paths, command, ok=(0,)):
+    def cold(path, memory):
+        drop_cache(path)
+        return bench.run(OURS, path, command, ok=ok, memory=memory)
+
+    small, large = (cold(path, memory=False) for path in paths)
     yield Result(f"{work}, time", large.seconds / small.seconds, "x", at_most=12)
+    small, large = (cold(path, memory=True) for path in paths)
     yield Result(f"{work}, memory", large.peak_mb / small.peak_mb, "x", at_most=12)
 
 
