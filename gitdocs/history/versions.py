@@ -29,7 +29,7 @@ class Versions:
         self.snapshot = snapshot
         self._has_read_history = False
         self._has_hashed_files = False
-        self._to_hash: list[str] | None = None
+        self._to_hash: Sequence[str] | None = None
         self._hashed = 0
 
     @cached_property
@@ -118,7 +118,7 @@ class Versions:
             read.put(tips)
         self._has_read_history = True
 
-    def _unhashed(self) -> list[str]:
+    def _unhashed(self) -> Sequence[str]:
         """Return the blobs of the history whose SHA-256 is not known yet, newest first."""
         self._read_history()
         query = "SELECT blob FROM versions WHERE blob NOT IN (SELECT blob FROM digests) ORDER BY rowid"

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from gitdocs.disk import exclusively
 from gitdocs.features.notes.commands.edit import EditCommand
-from gitdocs.features.notes.compose_files import About, about_of, compose_home, remember
+from gitdocs.features.notes.compose_files import About, Stamp, about_of, compose_home, remember
 from gitdocs.features.notes.words import clean_text
 from gitdocs.features.notes.writing import finish
 from gitdocs.follow.committing import anchor_for

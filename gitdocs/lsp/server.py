@@ -15,6 +15,7 @@ from pygls.lsp.server import LanguageServer
 from gitdocs import __version__
 from gitdocs.features.notes import buffers
 from gitdocs.features.notes.buffers import Buffer
+from gitdocs.features.notes.compose_files import Stamp
 from gitdocs.lsp import compose, display
 from gitdocs.lsp.display import Lines, inert
 from gitdocs.lsp.protocol import Answered, Protocol
