@@ -77,7 +77,7 @@ def left_in(home):
 def test_install_use_upgrade_and_uninstall(wheel, offline, home, repo, monkeypatch, tmp_path):
     own = home / ".local/share/git-tdocs"
     assert "export PATH=" in run(ROOT / "install.sh", "--extras", "lsp", wheel)
-    assert list(own.glob("env/lib/*/site-packages/gitdocs/cli/__pycache__/diff.*.pyc"))
+    assert list(own.glob("env/lib/*/site-packages/gitdocs/cli/__pycache__/main.*.pyc"))
     monkeypatch.setenv("PATH", f"{home}/.local/bin{os.pathsep}{os.environ['PATH']}")
     assert "git tdocs annotate" in repo.git("tdocs", "--help")
     repo.commit({"a.py": "def a(): return 1\n"})

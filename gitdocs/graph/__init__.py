@@ -1,1 +1,1 @@
-"""Edges between entities: linking them, keeping them current, and following them."""
+"""The dependency graph: linking references to entities, keeping the edges current, and following them."""

@@ -1,151 +1,193 @@
-"""What differs between a stored graph and that of another snapshot, worked out from the changed files alone."""
+"""Comparing a stored graph with the graph of an earlier snapshot, which is worked out from the changed files alone."""
 
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from gitdocs.graph import sources
 from gitdocs.graph.edges import Edge, Node, edges_of
-from gitdocs.graph.link import Linker, already_linked
-from gitdocs.graph.patch import Patch
-from gitdocs.graph.sources import Packed
-from gitdocs.graph.store import Graph
-from gitdocs.graph.world import Source
+from gitdocs.graph.link import Linker, already_resolved
+from gitdocs.graph.patch import SymbolPatch
+from gitdocs.graph.sources import EncodedReferences
+from gitdocs.graph.store import StoredGraph
+from gitdocs.graph.symbol_index import FileSymbols
 from gitdocs.index.index import Index
 from gitdocs.model.snapshot import FileChange
 
-Bare = tuple[Node, Node, int]
-"""An edge without its site."""
+Dependency = tuple[Node, Node, int]
+"""The source, target and type of a certain edge. Edges that differ only in their reference are one dependency."""
 
-_GONE = "\0"
-
-
-class _Earlier(NamedTuple):
-    packed: dict[str, Packed]
-    sources: dict[str, Source]
+_RESTORED_MARK = "\0"
+"""Begins the label of a symbol that was put back, as another overload may have taken over the plain label."""
 
 
-class _Restored(NamedTuple):
-    """A world with some entities put back. It is the same while `basis` is."""
+class _FileDifference(Struct, frozen=True):
+    """The dependencies that one file has gained and lost. They hold while the file's stored links are `links`."""
 
-    basis: object
-    sources: dict[str, Source | None]
-    questions: set[int]
-    left: dict[str, tuple[bytes, list[Edge]]]
-    """For a file with this shape, the references that lead to those entities there, and nowhere here."""
+    links: bytes | None
+    added: set[Dependency]
+    removed: set[Dependency]
 
 
-def _earlier(index: Index, changes: Iterable[FileChange]) -> _Earlier:
-    blobs = {change.old_path: change.old_blob for change in changes if change.old_blob}
-    languages = sources.languages(index, blobs)
-    packed = sources.read(index, {path: blobs[path] for path in languages})
-    return _Earlier(packed, {path: packed[path].source(language) for path, language in languages.items()})
+class _Dangling(Struct, frozen=True):
+    """The edges from one file to entities that are gone. They hold while the file has this digest."""
+
+    digest: bytes
+    edges: list[Edge]
 
 
-def _bare(edges: Iterable[Edge]) -> set[Bare]:
-    return {edge[:3] for edge in edges if edge.certain}
+class _Restoration(Struct, frozen=True):
+    """The files with the entities that are gone put back. It holds while `gone` and `symbols` stay the same."""
+
+    gone: set[Node]
+    symbols: dict[str, bytes | None]
+    files: dict[str, FileSymbols | None]
+    changed_lookups: set[int]
+    dangling: dict[str, _Dangling]
 
 
-def _relinked(index: Index, graph: Graph, patch: Patch, paths: Collection[str]) -> Iterable[Edge]:
-    """The edges that stored files would have in the patched world."""
-    rows = graph.rows(paths)
-    linker = Linker(patch.world())
-    for path, packed in sources.read(index, {path: row.blob for path, row in rows.items()}).items():
-        yield from edges_of(path, linker.link(path, rows[path].language, packed.unpack_sites())[0])
-
-
-class Compared:
-    """What comparing graphs with that of one earlier snapshot has found so far, which spares the next comparison."""
+class ComparisonCache:
+    """The work that repeated comparisons with one earlier snapshot can reuse, as `watch` does after every save."""
 
     def __init__(self) -> None:
         self.symbols: dict[str, bytes | None] = {}
-        """Of the changed files. While these stay the same, no other file's edges can change."""
-        self.before: dict[str, set[Bare]] = {}
-        self.differing: dict[str, tuple[bytes | None, set[Bare], set[Bare]]] = {}
-        """A file's stored links, and the edges that they add and remove."""
+        """The encoded symbols of the changed files. While these stay the same, no other file's edges can change."""
+        self.before: dict[str, set[Dependency]] = {}
+        """The dependencies in the earlier snapshot of each file that the changes may affect."""
+        self.differences: dict[str, _FileDifference] = {}
         self.incoming: dict[Node, list[Edge]] = {}
-        """For the caller to fill. A node is dropped when a certain edge to it comes or goes."""
-        self.restored: _Restored | None = None
+        """The edges to each node. The caller fills this, and a node is dropped when its certain edges change."""
+        self.restoration: _Restoration | None = None
 
 
 def changed_edges(
-    index: Index, graph: Graph, changes: Collection[FileChange], so_far: Compared | None = None
-) -> tuple[set[Bare], set[Bare]]:
-    """The certain edges added and removed by `changes`, whose new side `graph` holds."""
-    so_far = so_far or Compared()
-    symbols = graph.columns("symbols", [change.new_path for change in changes])
-    if symbols != so_far.symbols:
-        so_far.before |= _edges_before(index, graph, changes, so_far.before.keys())
-        so_far.symbols = symbols
-    for path, links in graph.columns("links", so_far.before).items():
-        if path not in so_far.differing or so_far.differing[path][0] != links:
-            before, after = so_far.before[path], _bare(edges_of(path, graph.links(path)))
-            _, added, removed = so_far.differing.get(path, (None, set(), set()))
-            for _, target, _ in after ^ (before - removed | added):
-                so_far.incoming.pop(target, None)
-            so_far.differing[path] = links, after - before, before - after
-    found = so_far.differing.values()
-    return {edge for _, added, _ in found for edge in added}, {edge for _, _, removed in found for edge in removed}
+    index: Index, graph: StoredGraph, changes: Collection[FileChange], cache: ComparisonCache | None = None
+) -> tuple[set[Dependency], set[Dependency]]:
+    """Return the dependencies that `changes` add, and those that they remove. The graph holds the files' new side."""
+    cache = cache or ComparisonCache()
+    symbols = graph.encoded_symbols([change.new_path for change in changes])
+    if symbols != cache.symbols:
+        cache.before |= _dependencies_before(index, graph, changes, skip=cache.before.keys())
+        cache.symbols = symbols
+    for path, links in graph.encoded_links(cache.before).items():
+        last = cache.differences.get(path)
+        if last is None or last.links != links:
+            before, after = cache.before[path], _dependencies(edges_of(path, graph.links(path)))
+            at_last_comparison = (before - last.removed) | last.added if last else before
+            for _, target, _ in after ^ at_last_comparison:
+                cache.incoming.pop(target, None)
+            cache.differences[path] = _FileDifference(links, after - before, before - after)
+    files = cache.differences.values()
+    return {edge for file in files for edge in file.added}, {edge for file in files for edge in file.removed}
 
 
-def _edges_before(
-    index: Index, graph: Graph, changes: Collection[FileChange], known: Collection[str]
-) -> dict[str, set[Bare]]:
-    """By file, for those other than `known` whose edges `changes` may have changed."""
-    earlier = _earlier(index, changes)
-    rows = graph.rows([change.new_path for change in changes])
-    replaced = dict.fromkeys(rows) | earlier.sources
-    patch = Patch(graph, replaced)
-    affected = set(patch.affected())
-    before: dict[str, set[Bare]] = {path: set() for path in (*replaced, *affected) if path not in known}
-    for edge in _bare(_relinked(index, graph, patch, before.keys() - replaced.keys())):
-        before[edge[0][0]].add(edge)
-    settled = sources.read(index, {path: rows[path].blob for path in rows.keys() & before.keys() - affected})
-    linker = Linker(patch.world())
-    for path in earlier.sources.keys() & before.keys():
-        linked = already_linked(settled[path].unpack_sites(), graph.links(path)) if path in settled else None
-        links, _ = linker.link(path, earlier.sources[path].language, earlier.packed[path].unpack_sites(), linked)
-        before[path] = _bare(edges_of(path, links))
+def _dependencies_before(
+    index: Index, graph: StoredGraph, changes: Collection[FileChange], skip: Collection[str]
+) -> dict[str, set[Dependency]]:
+    """Return the dependencies, as they were before the changes, of each file that the changes may affect."""
+    old_encoded, old_symbols = _read_old_side(index, changes)
+    new = graph.files([change.new_path for change in changes])
+    replacements = dict.fromkeys(new) | old_symbols
+    patch = SymbolPatch(graph, replacements)
+    affected = set(patch.affected_files())
+    before: dict[str, set[Dependency]] = {path: set() for path in (*replacements, *affected) if path not in skip}
+    for source, target, edge_type in _dependencies(_edges_with(index, graph, patch, before.keys() - replacements)):
+        before[source.path].add((source, target, edge_type))
+    # In a changed file whose lookups all have the same answers on both sides, a reference leads to the same place.
+    reusable = sources.read(index, {path: new[path].blob for path in new.keys() & before.keys() - affected})
+    linker = Linker(patch.symbol_index())
+    for path in old_symbols.keys() & before.keys():
+        resolved = already_resolved(reusable[path].decode_references(), graph.links(path)) if path in reusable else None
+        links, _ = linker.link(path, old_symbols[path].language, old_encoded[path].decode_references(), resolved)
+        before[path] = _dependencies(edges_of(path, links))
     return before
 
 
-def left_behind(
-    index: Index, graph: Graph, changes: Collection[FileChange], gone: set[Node], so_far: Compared | None = None
+def dangling_edges(
+    index: Index,
+    graph: StoredGraph,
+    changes: Collection[FileChange],
+    gone: set[Node],
+    cache: ComparisonCache | None = None,
 ) -> list[Edge]:
-    """References that now lead nowhere, and would lead to something in `gone` if it were put back."""
-    so_far = so_far or Compared()
-    basis = gone, graph.columns("symbols", [change.new_path for change in changes])
-    if not so_far.restored or so_far.restored.basis != basis:
-        restored = _put_back(index, graph, changes, gone)
-        so_far.restored = _Restored(basis, restored, Patch(graph, restored).questions(graph), {})
-    _, restored, questions, left = so_far.restored
-    rows = graph.rows(affected := graph.askers(questions))
-    fresh: dict[str, list[Edge]] = {
-        path: [] for path, row in rows.items() if path not in left or left[path][0] != row.shape
-    }
-    for edge in _relinked(index, graph, Patch(graph, restored), fresh) if fresh else ():
-        to_path, label = edge.target
-        if edge.certain and (label.startswith(_GONE) or (not label and edge.target in gone)):
-            fresh[edge.source[0]].append(edge._replace(target=(to_path, label.removeprefix(_GONE))))
-    for path, found in fresh.items():
-        resolved = {(it.site, it.type) for it in edges_of(path, graph.links(path) if found else {}) if it.certain}
-        left[path] = rows[path].shape, [edge for edge in found if (edge.site, edge.type) not in resolved]
-    return [edge for path in sorted(affected) for edge in left[path][1]]
+    """Return an edge for each reference that now leads nowhere, but would lead to a node in `gone` if it were back."""
+    cache = cache or ComparisonCache()
+    symbols = graph.encoded_symbols([change.new_path for change in changes])
+    restoration = cache.restoration
+    if restoration is None or (restoration.gone, restoration.symbols) != (gone, symbols):
+        restored = _restore(index, graph, changes, gone)
+        lookups = SymbolPatch(graph, restored).changed_lookups(graph)
+        restoration = cache.restoration = _Restoration(gone, symbols, restored, lookups, {})
+    dangling = restoration.dangling
+    affected = graph.files(graph.files_depending_on(restoration.changed_lookups))
+    outdated = [path for path, file in affected.items() if path not in dangling or dangling[path].digest != file.digest]
+    if outdated:
+        for path, edges in _edges_to_restored(index, graph, restoration, outdated).items():
+            dangling[path] = _Dangling(affected[path].digest, _not_linked_now(graph, path, edges))
+    return [edge for path in sorted(affected) for edge in dangling[path].edges]
 
 
-def _put_back(
-    index: Index, graph: Graph, changes: Collection[FileChange], gone: Collection[Node]
-) -> dict[str, Source | None]:
-    restored: dict[str, Source | None] = {}
-    for path, old in _earlier(index, changes).sources.items():
-        new = graph.source(path)
+def _edges_to_restored(
+    index: Index, graph: StoredGraph, restoration: _Restoration, paths: list[str]
+) -> dict[str, list[Edge]]:
+    """Return the certain edges that each file would have to the nodes that are gone, if those were put back."""
+    edges: dict[str, list[Edge]] = {path: [] for path in paths}
+    for edge in _edges_with(index, graph, SymbolPatch(graph, restoration.files), paths):
+        path, label = edge.target
+        if edge.certain and (label.startswith(_RESTORED_MARK) or (not label and edge.target in restoration.gone)):
+            edges[edge.source.path].append(edge._replace(target=Node(path, label.removeprefix(_RESTORED_MARK))))
+    return edges
+
+
+def _not_linked_now(graph: StoredGraph, path: str, edges: list[Edge]) -> list[Edge]:
+    """Return those of a file's edges whose reference has no certain edge of the same type in the stored graph."""
+    if not edges:
+        return []
+    linked = {(edge.reference, edge.type) for edge in edges_of(path, graph.links(path)) if edge.certain}
+    return [edge for edge in edges if (edge.reference, edge.type) not in linked]
+
+
+def _restore(
+    index: Index, graph: StoredGraph, changes: Collection[FileChange], gone: Collection[Node]
+) -> dict[str, FileSymbols | None]:
+    """Return the symbols of the changed files, with the old symbols that they have lost added to their new ones."""
+    restored: dict[str, FileSymbols | None] = {}
+    _, old_symbols = _read_old_side(index, changes)
+    for path, old in old_symbols.items():
+        new = graph.file_symbols(path)
         symbols = dict(new.symbols) if new else {}
-        for key, defined in old.symbols.items():
-            # Marked, as another overload may have taken the label over.
-            back = tuple(replace(it, label=_GONE + it.label) for it in defined if it.label and (path, it.label) in gone)
-            if back or key not in symbols:
-                symbols[key] = symbols.get(key, ()) + (back or defined)
-        if (source := Source(old.language, symbols)) != new:
-            restored[path] = source
+        for key, definitions in old.symbols.items():
+            marked = tuple(
+                replace(symbol, label=_RESTORED_MARK + symbol.label)
+                for symbol in definitions
+                if symbol.label and (path, symbol.label) in gone
+            )
+            if marked or key not in symbols:
+                symbols[key] = symbols.get(key, ()) + (marked or definitions)
+        if (file := FileSymbols(old.language, symbols)) != new:
+            restored[path] = file
     return restored
+
+
+def _read_old_side(
+    index: Index, changes: Iterable[FileChange]
+) -> tuple[dict[str, EncodedReferences], dict[str, FileSymbols]]:
+    """Return the references and the symbols that the changed files had before the changes, by their old paths."""
+    blobs = {change.old_path: change.old_blob for change in changes if change.old_blob}
+    languages = sources.languages(index, blobs)
+    encoded = sources.read(index, {path: blobs[path] for path in languages})
+    return encoded, {path: encoded[path].decode_symbols(language) for path, language in languages.items()}
+
+
+def _dependencies(edges: Iterable[Edge]) -> set[Dependency]:
+    return {(edge.source, edge.target, edge.type) for edge in edges if edge.certain}
+
+
+def _edges_with(index: Index, graph: StoredGraph, patch: SymbolPatch, paths: Collection[str]) -> Iterable[Edge]:
+    """Yield the edges that these stored files would have if the patch were applied."""
+    files = graph.files(paths)
+    linker = Linker(patch.symbol_index())
+    for path, encoded in sources.read(index, {path: file.blob for path, file in files.items()}).items():
+        links, _ = linker.link(path, files[path].language, encoded.decode_references())
+        yield from edges_of(path, links)

@@ -1,10 +1,13 @@
-"""Groups of nodes that all lead to each other."""
+"""Finding the groups of nodes that all lead to each other."""
 
 from collections.abc import Iterable
 
 
 def cycles(edges: Iterable[tuple[str, str]]) -> list[list[str]]:
-    """The strongly connected components of more than one node, largest first. Kosaraju's way, without recursion."""
+    """Return the strongly connected components that have more than one node, the largest first.
+
+    This is Kosaraju's algorithm, written without recursion.
+    """
     forward: dict[str, list[str]] = {}
     backward: dict[str, list[str]] = {}
     for source, target in edges:
@@ -28,7 +31,7 @@ def cycles(edges: Iterable[tuple[str, str]]) -> list[list[str]]:
             seen.remove(root)
             group = [root]
             for node in group:
-                earlier = [it for it in dict.fromkeys(backward.get(node, ())) if it in seen]
+                earlier = [source_node for source_node in dict.fromkeys(backward.get(node, ())) if source_node in seen]
                 seen.difference_update(earlier)
                 group += earlier
             groups.append(sorted(group))

@@ -1,31 +1,67 @@
-"""The values that the graph stores and answers with."""
+"""The nodes and edges of the dependency graph, and the form in which a file's edges are stored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-Node = tuple[str, str]
-"""A path and an entity's label. The label of the file's own code is empty."""
-
-Link = tuple[str, int, bool, int]
-"""The label that it comes from, its type, whether it is certain, and the number of its site."""
-
-Links = dict[str, dict[str, list[Link]]]
-"""One file's edges, by the path and label that they lead to."""
+from msgspec import Struct
 
 GUESSES = ""
-"""In place of a path: calls that are known only by name, under a guess key in place of a label."""
+"""The path of a node that stands for a call known only by its name. The node's label is a `guess_key`."""
+
+
+class Node(NamedTuple):
+    """An entity, or the code of a file that lies outside every entity."""
+
+    path: str
+    label: str
+    """The entity's unique name within its file. It is empty for the code outside every entity."""
 
 
 class Edge(NamedTuple):
+    """A dependency of `source` on `target`, made by one reference in the source's file."""
+
     source: Node
     target: Node
     type: int
+    """The position of the edge's type in `EDGE_TYPES`."""
     certain: bool
-    site: int
+    reference: int
+    """The position of the reference among those of the source's file."""
+
+
+class Link(Struct, frozen=True, array_like=True, gc=False):
+    """An edge as it is stored in `Links`, without the source's path and the target, which are known there."""
+
+    source_label: str
+    type: int
+    certain: bool
+    reference: int
+
+
+Links = dict[str, dict[str, list[Link]]]
+"""The edges that start in one file, by the path and then the label of their target."""
+
+
+_new = tuple.__new__
+"""Makes a named tuple in half the time that its own constructor takes, which matters when a whole graph is read."""
 
 
 def edges_of(path: str, links: Links) -> Iterator[Edge]:
-    for to_path, by_label in links.items():
-        for label, found in by_label.items():
-            for source, kind, certain, site in found:
-                yield Edge((path, source), (to_path, label), kind, certain, site)
+    """Turn the stored links of the file at `path` into edges."""
+    sources: dict[str, Node] = {}
+    for target_path, by_label in links.items():
+        for target_label, to_target in by_label.items():
+            target = _new(Node, (target_path, target_label))
+            for link in to_target:
+                label = link.source_label
+                source = sources.get(label) or sources.setdefault(label, _new(Node, (path, label)))
+                yield _new(Edge, (source, target, link.type, link.certain, link.reference))
+
+
+def edges_to(target: Node, links_by_path: Iterable[tuple[str, list[Link]]]) -> list[Edge]:
+    """Turn the links that lead to one node into edges. Each list of links comes with the path of its file."""
+    return [
+        _new(Edge, (_new(Node, (path, link.source_label)), target, link.type, link.certain, link.reference))
+        for path, links in links_by_path
+        for link in links
+    ]

@@ -1,4 +1,4 @@
-"""Where the way from a change to its tests leaves the graph: entities that may be called from where no edge shows."""
+"""Finding open ends: entities that may have callers which no edge shows, so that a search for tests stops early."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -35,48 +35,57 @@ _INERT = frozenset(
     allow must_use doc discardableresult available
     """.split()
 )
-"""Decorators and annotations that hand a function to nobody else, in lower case."""
+"""The decorators and annotations that do not register a function to be called from elsewhere, in lower case."""
 
 
 def open_ends(entities: Entities, nodes: Iterable[Node]) -> Iterator[tuple[Node, Reason]]:
-    """Those of the nodes that may be called from where no edge shows. Tests are where the way should end."""
+    """Yield each of the nodes that may have callers which no edge shows, with the reason. Tests are left out."""
     extends_library = cache(partial(_extends_library, entities))
     for node in nodes:
-        version, entity = entities.version(node[0]), entities.entity(node)
+        version, entity = entities.version(node.path), entities.entity(node)
         if entity is None:
-            if not is_test_file(node[0]):
+            if not is_test_file(node.path):
                 yield node, "top_level"
-        elif not any(is_test(node[0], each) for each in version.lineage(entity)):
+        elif not any(is_test(node.path, each) for each in version.lineage(entity)):
             owner = entities.class_of(node)
             if reason := _reason(entities, node, entity, owner is not None and extends_library(owner)):
                 yield node, reason
 
 
 def _reason(entities: Entities, node: Node, entity: Entity, in_library_subclass: bool) -> Reason | None:
-    version, made = entities.version(node[0]), entities.constructed(node)
-    uses = {edge.type for edge in entities.graph.incoming(node) if edge.source != node} - {IMPORTS}
-    is_used = bool(uses) or (made is not None and any(it.type == CALLS for it in entities.graph.incoming(made)))
+    """Return why the entity may have callers that no edge shows, or None if its edges look complete."""
+    version, constructed = entities.version(node.path), entities.constructed_class(node)
+    edge_types = {edge.type for edge in entities.graph.incoming(node) if edge.source != node} - {IMPORTS}
+    is_used = bool(edge_types) or (constructed is not None and _is_called(entities, constructed))
     if entity.kind not in ("function", "method"):
         return None if is_used or entity.kind != "class" else "uncalled"
-    header = version.source[entity.start : entity.body]
-    if not made and _is_special(version, entity):
+    if not constructed and _is_special(version, entity):
         return "special"
-    overridden = list(entities.namesakes(node, upward=True))
-    if in_library_subclass and not made and not overridden and _looks_overriding(version, entity, is_used):
+    overridden = list(entities.overridden_methods(node))
+    if in_library_subclass and not constructed and not overridden and _looks_overriding(version, entity, is_used):
         return "override"
+    header = version.source[entity.start : entity.body]
     decorators = _DECORATOR.findall(header.rpartition(entity.short.encode())[0])
-    if any(name.rpartition(b".")[2].lower() not in _INERT for name in decorators):
-        # The users of a fixture are edges, and its decorator hides none.
-        return None if USES in uses and any(name.endswith(b"fixture") for name in decorators) else "decorated"
-    if USES in uses and not _ACCESSOR.search(header):
+    if not all(map(_is_inert, decorators)):
+        # The tests that use a pytest fixture have edges to it, so its decorator hides no caller.
+        return None if USES in edge_types and any(name.endswith(b"fixture") for name in decorators) else "decorated"
+    if USES in edge_types and not _ACCESSOR.search(header):
         return "callback"
-    if is_used or any(edge.type == CALLS for above in overridden for edge in entities.graph.incoming(above)):
+    if is_used or any(_is_called(entities, method) for method in overridden):
         return None
     return "untyped" if entities.guessed_callers(node) else "uncalled"
 
 
+def _is_called(entities: Entities, node: Node) -> bool:
+    return any(edge.type == CALLS for edge in entities.graph.incoming(node))
+
+
+def _is_inert(decorator: bytes) -> bool:
+    return decorator.rpartition(b".")[2].lower() in _INERT
+
+
 def _is_special(version: Version, entity: Entity) -> bool:
-    """Whether the language or its standard library calls this method by its name."""
+    """Return whether the language or its standard library calls this method by its name."""
     rules = linking(version.outline.language)
     is_known = entity.short in _PROTOCOL_METHODS or entity.short in (
         rules.call_method,
@@ -87,7 +96,10 @@ def _is_special(version: Version, entity: Entity) -> bool:
 
 
 def _looks_overriding(version: Version, method: Entity, is_used: bool) -> bool:
-    """A library's source is not read, so the signs are a marker, a call of `super`, or a public name that is unused."""
+    """Return whether a method seems to override one of a library, whose source is not read.
+
+    The signs are an `override` marker, a call of the same method on `super`, or a public name that nothing uses.
+    """
     source = version.source
     if _OVERRIDE.search(source, method.start, method.body):
         return True
@@ -98,14 +110,17 @@ def _looks_overriding(version: Version, method: Entity, is_used: bool) -> bool:
 
 
 def _extends_library(entities: Entities, start: Node) -> bool:
-    """Whether a class, or a class above it, names a base that is not in the repository."""
+    """Return whether a class, or one of its ancestors, names a base that is not in the repository."""
     classes = [start]
     for path, label in classes:
-        source = entities.graph.source(path)
-        symbols = (symbol for found in source.symbols.values() for symbol in found) if source else ()
-        named = sum(len(it.values) for it in symbols if it.label == label and it.kind in (CLASS, INTERFACE))
-        bases = [it for it in entities.graph.outgoing(path).get(label, ()) if it.type in (EXTENDS, IMPLEMENTS)]
-        if named > len({edge.site for edge in bases if edge.certain}):
+        file = entities.graph.file_symbols(path)
+        symbols = (symbol for definitions in file.symbols.values() for symbol in definitions) if file else ()
+        named = sum(
+            len(symbol.values) for symbol in symbols if symbol.label == label and symbol.kind in (CLASS, INTERFACE)
+        )
+        outgoing = entities.graph.outgoing(path).get(label, ())
+        to_bases = [edge for edge in outgoing if edge.type in (EXTENDS, IMPLEMENTS) and edge.certain]
+        if named > len({edge.reference for edge in to_bases}):
             return True
-        classes += (edge.target for edge in bases if edge.certain and edge.target not in classes)
+        classes += (edge.target for edge in to_bases if edge.target not in classes)
     return False

@@ -1,35 +1,38 @@
-"""Between the graph's nodes and the entities of outlines."""
+"""Finding the entity behind a node of the graph, and the relations that need both the edges and the outlines."""
 
 from collections.abc import Iterable, Iterator
 
 from gitdocs.graph.edges import GUESSES, Edge, Node
-from gitdocs.graph.store import Graph
-from gitdocs.graph.world import guess_key, guessable
+from gitdocs.graph.store import StoredGraph
+from gitdocs.graph.symbol_index import guess_key, guessable
 from gitdocs.index.index import Index
 from gitdocs.model.outline import Entity
 from gitdocs.model.references import EXTENDS, IMPLEMENTS, label_of, labelled
 from gitdocs.model.version import Version
 from gitdocs.syntax.references.extract import linking
 
-MOST_GUESSES = 5
-"""A call by a name that more entities than this bear is not drawn to each of them."""
+MAX_GUESSES = 5
+"""A call that is known only by its name gets no edges if more entities than this have that name."""
 
 
 class Entities:
-    def __init__(self, index: Index, graph: Graph) -> None:
+    """A stored graph together with the outlines of its files, which are loaded as they are needed."""
+
+    def __init__(self, index: Index, graph: StoredGraph) -> None:
         self.index = index
         self.graph = graph
         self._versions: dict[str, Version] = {}
-        self._bearers: dict[str, list[Node]] = {}
-        self._guessable: dict[str, dict[str, list[str]]] = {}
+        self._guess_targets: dict[str, list[Node]] = {}
+        self._labels_by_guess_key: dict[str, dict[str, list[str]]] = {}
 
     def load(self, paths: Iterable[str]) -> None:
-        """Many files at once are quicker than one by one."""
+        """Load the outlines of many files at once, which is quicker than loading each on first use."""
         if wanted := {path for path in paths if path not in self._versions}:
-            files = [(path, row.blob) for path, row in self.graph.rows(wanted).items()]
+            files = [(path, file.blob) for path, file in self.graph.files(wanted).items()]
             self._versions.update((version.path, version) for version in self.index.outlines.versions(files))
 
     def has(self, path: str) -> bool:
+        """Return whether the file is in the graph."""
         self.load([path])
         return path in self._versions
 
@@ -39,79 +42,82 @@ class Entities:
         return self._versions[path]
 
     def entity(self, node: Node) -> Entity | None:
-        return labelled(self.version(node[0]), node[1]) if node[1] else None
-
-    def _parent(self, node: Node) -> tuple[Node, Entity] | None:
-        """The class of a method, which may be written outside it."""
-        version, entity = self.version(node[0]), self.entity(node)
-        if entity and entity.kind == "method":
-            owner = version.entities[entity.parent] if entity.parent >= 0 else None
-            named = labelled(version, entity.name.removesuffix(f".{entity.short}"))
-            if owner := named or owner:
-                return (node[0], label_of(version, owner)), entity
-        return None
+        return labelled(self.version(node.path), node.label) if node.label else None
 
     def class_of(self, node: Node) -> Node | None:
-        """The class whose method this is."""
-        found = self._parent(node)
-        return found[0] if found else None
+        """If the node is a method, return its class. The method may be written outside the class, as in Go."""
+        version, method = self.version(node.path), self.entity(node)
+        if method and method.kind == "method":
+            enclosing = version.entities[method.parent] if method.parent >= 0 else None
+            if owner := labelled(version, method.name.removesuffix(f".{method.short}")) or enclosing:
+                return Node(node.path, label_of(version, owner))
+        return None
 
-    def constructed(self, node: Node) -> Node | None:
-        """The class whose constructor this is."""
+    def constructed_class(self, node: Node) -> Node | None:
+        """If the node is a constructor, return its class."""
         method = self.entity(node)
         if not method or method.kind != "method":
             return None
-        constructors = linking(self.version(node[0]).outline.language).constructors
-        is_named_so = method.short in constructors or method.name.rsplit(".", 2)[-2:-1] == [method.short]
-        return found[0] if is_named_so and (found := self._parent(node)) else None
+        constructors = linking(self.version(node.path).outline.language).constructors
+        is_constructor = method.short in constructors or method.name.rsplit(".", 2)[-2:-1] == [method.short]
+        return self.class_of(node) if is_constructor else None
 
-    def namesakes(self, node: Node, upward: bool) -> Iterator[Node]:
-        """The methods that a method overrides or, downward, that override it."""
-        found = self._parent(node)
-        if not found or self.constructed(node):
+    def overridden_methods(self, node: Node) -> Iterator[Node]:
+        """Yield the methods that this method overrides."""
+        return self._methods_of_same_name(node, in_bases=True)
+
+    def overriding_methods(self, node: Node) -> Iterator[Node]:
+        """Yield the methods that override this method."""
+        return self._methods_of_same_name(node, in_bases=False)
+
+    def _methods_of_same_name(self, node: Node, in_bases: bool) -> Iterator[Node]:
+        owner = self.class_of(node)
+        if not owner or self.constructed_class(node) or not (method := self.entity(node)):
             return
-        classes, short = [found[0]], found[1].short
-        for path, label in classes:
-            edges = self.graph.outgoing(path).get(label, []) if upward else self.graph.incoming((path, label))
-            for edge in edges:
-                other = edge.target if upward else edge.source
-                if edge.type in (EXTENDS, IMPLEMENTS) and edge.certain and other not in classes:
-                    classes.append(other)
-                    version, kind = self.version(other[0]), self.entity(other)
-                    for index in version.namesakes.get(f"{kind.name}.{short}", ()) if kind else ():
-                        yield other[0], label_of(version, version.entities[index])
+        graph, classes = self.graph, [owner]
+        for current in classes:
+            for edge in graph.outgoing(current.path).get(current.label, []) if in_bases else graph.incoming(current):
+                relative = edge.target if in_bases else edge.source
+                if edge.type in (EXTENDS, IMPLEMENTS) and edge.certain and relative not in classes:
+                    classes.append(relative)
+                    version, entity = self.version(relative.path), self.entity(relative)
+                    for position in version.namesakes.get(f"{entity.name}.{method.short}", ()) if entity else ():
+                        yield Node(relative.path, label_of(version, version.entities[position]))
 
     def guessed_callers(self, node: Node) -> list[Edge]:
-        """The calls of its name on something unknown."""
+        """Return an edge for each unresolved call that has the name of the node's entity."""
         entity = self.entity(node)
         if entity is None:
             return []
-        rules = linking(self.version(node[0]).outline.language)
-        keys = (guess_key(rules.family, entity.short, member) for member in (True, False))
+        family = linking(self.version(node.path).outline.language).family
+        keys = (guess_key(family, entity.short, is_member) for is_member in (True, False))
         return [
             edge._replace(target=node)
             for key in keys
-            if node[1] in self._labels(node[0], key)
-            for edge in self.graph.incoming((GUESSES, key))
+            if node.label in self._guessable_labels(node.path, key)
+            for edge in self.graph.incoming(Node(GUESSES, key))
         ]
 
-    def _labels(self, path: str, key: str) -> list[str]:
-        if path not in self._guessable:
-            found = self._guessable[path] = {}
-            source = self.graph.source(path)
-            for guess, label in guessable(linking(source.language), source.symbols) if source else ():
-                found.setdefault(guess, []).append(label)
-        return self._guessable[path].get(key, [])
-
-    def spelled_out(self, edges: Iterable[Edge]) -> Iterator[Edge]:
-        """The edges, with each guess replaced by the entities that it may mean."""
+    def expand_guesses(self, edges: Iterable[Edge]) -> Iterator[Edge]:
+        """Yield the edges, with each guess replaced by an edge to every entity that it may mean."""
         for edge in edges:
-            if edge.target[0] != GUESSES:
+            if edge.target.path != GUESSES:
                 yield edge
                 continue
-            key = edge.target[1]
-            if key not in self._bearers:
-                paths = sorted(self.graph.offered(key))[: MOST_GUESSES + 1]
-                bearers = [(path, label) for path in paths for label in self._labels(path, key)]
-                self._bearers[key] = bearers if len(bearers) <= MOST_GUESSES else []
-            yield from (edge._replace(target=node) for node in self._bearers[key] if node != edge.source)
+            key = edge.target.label
+            if key not in self._guess_targets:
+                paths = sorted(self.graph.entry_counts(key))[: MAX_GUESSES + 1]
+                targets = [Node(path, label) for path in paths for label in self._guessable_labels(path, key)]
+                self._guess_targets[key] = targets if len(targets) <= MAX_GUESSES else []
+            for target in self._guess_targets[key]:
+                if target != edge.source:
+                    yield Edge(edge.source, target, edge.type, edge.certain, edge.reference)
+
+    def _guessable_labels(self, path: str, key: str) -> list[str]:
+        """Return the labels of a file's entities that a guess with this key may mean."""
+        if path not in self._labels_by_guess_key:
+            by_key = self._labels_by_guess_key[path] = {}
+            file = self.graph.file_symbols(path)
+            for guess, label in guessable(linking(file.language), file.symbols) if file else ():
+                by_key.setdefault(guess, []).append(label)
+        return self._labels_by_guess_key[path].get(key, [])

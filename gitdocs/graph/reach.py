@@ -1,5 +1,6 @@
-"""Following edges outward from some entities, to what they need or to what needs them."""
+"""Following edges from some nodes, to find what they depend on or what depends on them."""
 
+import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
@@ -7,49 +8,68 @@ from gitdocs.graph.edges import Edge, Node
 from gitdocs.graph.entities import Entities
 from gitdocs.model.references import CALLS, EXTENDS, IMPLEMENTS, IMPORTS, USES
 
-NO_SITE = -1
-_STRENGTH = {CALLS: 0, EXTENDS: 1, IMPLEMENTS: 2, USES: 3, IMPORTS: 4}
+NO_REFERENCE = -1
+"""The `reference` of an edge that no line of code makes, such as one from a method to the method that it overrides."""
+_RANK = {CALLS: 0, EXTENDS: 1, IMPLEMENTS: 2, USES: 3, IMPORTS: 4}
 
 
 class Reached(NamedTuple):
+    """A node that a search came to."""
+
     node: Node
     depth: int
     certain: bool
-    """Every edge on the way is certain."""
+    """True if every edge on the way from the start is certain."""
     edges: list[Edge]
-    """Those between it and the step before, the most telling first."""
+    """The edges between this node and the nodes one level before it, with calls first and imports last."""
 
 
-Step = Callable[[list[Node], bool], Iterable[tuple[Node, Edge]]]
-"""From nodes, and whether they are the starting ones, to their neighbours."""
+_Hop = tuple[Node, Edge]
+"""A neighbouring node, and the edge that leads there."""
+_Neighbours = Callable[[list[Node], bool], Iterable[_Hop]]
+"""Gives the hops from some nodes. The second argument says whether those are the nodes that the search starts at."""
 
 
-def _spread(
-    starts: Collection[Node], step: Step, depth: int | None, through_guesses: bool, always: Collection[Node] = ()
+def _search(
+    starts: Collection[Node],
+    neighbours: _Neighbours,
+    depth: int | None,
+    through_guesses: bool,
+    reportable_starts: Collection[Node] = (),
 ) -> list[Reached]:
-    """Breadth first. What can be reached by certain edges is reported so, even if a guess is shorter.
+    """Search breadth first, and return the nodes reached. A start is among them only if it is in `reportable_starts`.
 
-    The starts are left out, but for those in `always`.
+    Certain edges are followed first, so a node that they lead to is certain even if a guess gives a shorter way.
     """
-    found: dict[Node, Reached] = {}
-    doubtful: dict[int, list[tuple[Node, Edge]]] = {}
-    for certain in (True, False):
-        level = 0
-        frontier = list(starts) if certain else []
-        while (frontier or (level == 0 if certain else doubtful)) and (depth is None or level < depth):
-            level += 1
-            arrivals: dict[Node, list[Edge]] = {}
-            for node, edge in [*step(frontier, certain and level == 1), *([] if certain else doubtful.pop(level, []))]:
-                if certain and not edge.certain:
-                    doubtful.setdefault(level, []).append((node, edge))
-                elif node not in found and (node not in starts or node in always):
-                    arrivals.setdefault(node, []).append(edge)
-            for node, edges in arrivals.items():
-                found[node] = Reached(node, level, certain, sorted(edges, key=lambda edge: _STRENGTH[edge.type]))
-            # A file that only imports a name is not changed by it, and nor is whatever imports that file.
-            frontier = [node for node, edges in arrivals.items() if any(it.type != IMPORTS for it in edges)]
-            frontier = frontier if certain or through_guesses else []
-    return list(found.values())
+    reached: dict[Node, Reached] = {}
+
+    def visit(hops: list[_Hop], level: int, certain: bool) -> list[Node]:
+        """Record the nodes that are new, and return those from which the search goes on."""
+        arrivals: dict[Node, list[Edge]] = {}
+        for node, edge in hops:
+            if node not in reached and (node not in starts or node in reportable_starts):
+                arrivals.setdefault(node, []).append(edge)
+        for node, edges in arrivals.items():
+            reached[node] = Reached(node, level, certain, sorted(edges, key=lambda edge: _RANK[edge.type]))
+        # A file that only imports a name is not changed by it, and nor is whatever imports that file.
+        return [node for node, edges in arrivals.items() if any(edge.type != IMPORTS for edge in edges)]
+
+    levels = range(1, sys.maxsize if depth is None else depth + 1)
+    uncertain_hops: dict[int, list[_Hop]] = {}
+    frontier = list(starts)
+    for level in levels:
+        hops = list(neighbours(frontier, level == 1))
+        uncertain_hops[level] = [(node, edge) for node, edge in hops if not edge.certain]
+        frontier = visit([(node, edge) for node, edge in hops if edge.certain], level, certain=True)
+        if not frontier:
+            break
+    frontier = []
+    for level in levels:
+        if not frontier and not uncertain_hops:
+            break
+        onward = visit([*neighbours(frontier, False), *uncertain_hops.pop(level, [])], level, certain=False)
+        frontier = onward if through_guesses else []
+    return list(reached.values())
 
 
 def dependents(
@@ -61,39 +81,45 @@ def dependents(
     through_guesses: bool = False,
     known: dict[Node, list[Edge]] | None = None,
 ) -> list[Reached]:
-    """`broken` edges count as direct, though what they led to is gone. `guesses` adds calls that may arrive.
+    """Return what depends on the starts, up to `depth` edges away.
 
-    `known` has the incoming edges that need not be read again, and gains those that are read.
+    The sources of `broken` edges count as direct dependents, although their targets are gone. `guesses` adds the
+    calls that may reach a start by its name or by overriding, and `through_guesses` goes on from uncertain nodes.
+    `known` caches the incoming edges of nodes from one search to the next, and gains those that this search reads.
     """
-    graph, read = entities.graph, {} if known is None else known
+    graph, cached = entities.graph, {} if known is None else known
 
     def incoming(node: Node) -> list[Edge]:
-        return [*(read[node] if node in read else read.setdefault(node, graph.incoming(node)))]
+        if node not in cached:
+            cached[node] = graph.incoming(node)
+        return list(cached[node])
 
-    def step(nodes: list[Node], first: bool) -> Iterator[tuple[Node, Edge]]:
-        yield from ((edge.source, edge) for edge in broken if first)
-        entities.load(path for path, _ in nodes)
+    def neighbours(nodes: list[Node], at_start: bool) -> Iterator[_Hop]:
+        yield from ((edge.source, edge) for edge in broken if at_start)
+        entities.load(node.path for node in nodes)
         for node in nodes:
             edges = incoming(node)
-            if made := entities.constructed(node):
-                edges += [edge._replace(target=node) for edge in incoming(made) if edge.type == CALLS]
-            if guesses and (first or through_guesses):
+            if constructed := entities.constructed_class(node):
+                edges += [edge._replace(target=node) for edge in incoming(constructed) if edge.type == CALLS]
+            if guesses and (at_start or through_guesses):
                 # A call of the method that this one overrides may arrive here.
-                for above in entities.namesakes(node, upward=True):
-                    edges += [it._replace(certain=False) for it in graph.incoming(above) if it.type == CALLS]
-            if guesses and first:
+                for overridden in entities.overridden_methods(node):
+                    edges += [edge._replace(certain=False) for edge in graph.incoming(overridden) if edge.type == CALLS]
+            if guesses and at_start:
                 edges += entities.guessed_callers(node)
-                edges += (Edge(it, node, IMPLEMENTS, True, NO_SITE) for it in entities.namesakes(node, upward=False))
+                overriding = entities.overriding_methods(node)
+                edges += (Edge(method, node, IMPLEMENTS, True, NO_REFERENCE) for method in overriding)
             yield from ((edge.source, edge) for edge in edges)
 
-    sources = {edge.source for edge in broken}
-    return _spread(starts, step, depth, through_guesses, sources)
+    return _search(starts, neighbours, depth, through_guesses, {edge.source for edge in broken})
 
 
 def dependencies(entities: Entities, starts: Collection[Node], depth: int | None) -> list[Reached]:
-    def step(nodes: list[Node], first: bool) -> Iterator[tuple[Node, Edge]]:
-        for path, label in nodes:
-            for edge in entities.spelled_out(entities.graph.outgoing(path).get(label, ())):
+    """Return what the starts depend on, up to `depth` edges away."""
+
+    def neighbours(nodes: list[Node], at_start: bool) -> Iterator[_Hop]:
+        for node in nodes:
+            for edge in entities.expand_guesses(entities.graph.outgoing(node.path).get(node.label, ())):
                 yield edge.target, edge
 
-    return _spread(starts, step, depth, through_guesses=False)
+    return _search(starts, neighbours, depth, through_guesses=False)

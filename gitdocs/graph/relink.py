@@ -1,112 +1,134 @@
-"""Bringing a stored graph in line with changed files, relinking as few others as possible."""
+"""Updating a stored graph for changed files, while linking as few other files again as possible."""
 
 import gc
+from collections import deque
 from collections.abc import Collection, Generator, Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from hashlib import blake2b
 
+from gitdocs import processes
 from gitdocs.graph import sources
-from gitdocs.graph.forks import shared
-from gitdocs.graph.link import Known, Linker, already_linked
-from gitdocs.graph.patch import Patch
-from gitdocs.graph.sources import Encoded, Packed
-from gitdocs.graph.store import Graph, Linked, Row
+from gitdocs.graph.link import Linker, ResolvedReferences, already_resolved
+from gitdocs.graph.patch import SymbolPatch
+from gitdocs.graph.sources import EncodedReferences, LazySymbols
+from gitdocs.graph.store import GraphFile, LinkedFile, StoredGraph
 from gitdocs.index.index import Index
-from gitdocs.syntax.pool import cores
 
-Wanted = Mapping[str, tuple[str, str] | None]
-"""Path to blob and language; None for a file that takes no part."""
+FileUpdates = Mapping[str, tuple[str, str] | None]
+"""The new blob and language of each path, or None for a file that takes no part in the graph."""
 
-_FILES_A_ROUND = 1000
-"""Sites, and what the resolver remembers, are held for this many files at a time."""
-_BYTES_A_SHARE = 200_000
-"""Fewer sites than this are not worth a process."""
+_FILES_PER_ROUND = 1000
+"""To bound memory, references and the resolver's memos are held for only this many files at a time."""
+_MIN_BYTES_FOR_WORKERS = 400_000
+"""A round with fewer bytes of encoded references than this is linked without starting worker processes."""
+_FILES_PER_JOB = 25
 
 
-def relink(index: Index, graph: Graph, wanted: Wanted, first: bool) -> list[str]:
-    """The files that were linked. `first` says that the graph is empty."""
-    collecting = gc.isenabled()
-    gc.disable()  # nothing here makes cycles, and searching for them would take a third of the time
+def relink(index: Index, graph: StoredGraph, updates: FileUpdates, first: bool) -> list[str]:
+    """Apply the updates to the graph, and return the files that were linked. `first` says that the graph is empty."""
+    was_collecting = gc.isenabled()
+    gc.disable()  # Linking makes many objects and no reference cycles, so looking for cycles would only take time.
     try:
-        return _relink(index, graph, wanted, first)
+        return _relink(index, graph, updates, first)
     finally:
-        if collecting:
+        if was_collecting:
             gc.enable()
 
 
-def _relink(index: Index, graph: Graph, wanted: Wanted, first: bool) -> list[str]:
-    stored = graph.rows(wanted)
-    files = {path: file for path, file in wanted.items() if file}
-    removed = [path for path in stored if path not in files]
-    rows: dict[str, Row] = {}
-    lines: dict[str, bytes] = {}
-    symbols: dict[str, bytes] = {}
-    for paths in _rounds(files):
-        for path, packed in sources.read(index, {path: files[path][0] for path in paths}).items():
-            rows[path] = Row(*files[path], _shape(packed, files[path][1]))
-            lines[path], symbols[path] = bytes(packed.lines), bytes(packed.symbols)
-    # A cosmetic edit moves lines, and leaves the shape.
-    changed = {path: row for path, row in rows.items() if path not in stored or stored[path].shape != row.shape}
-    replaced = dict.fromkeys(removed) | {path: (row.language, symbols[path]) for path, row in changed.items()}
-    patch = Patch(None if first else graph, Encoded(replaced))
-    affected = set(patch.affected())
-    linked = changed | graph.rows(affected - replaced.keys()) | {path: rows[path] for path in affected & rows.keys()}
-    # Where only some sites of a file are new, as after most saves, the rest keep their edges.
-    edited = {path: stored[path] for path in changed.keys() & stored.keys() - affected}
+def _relink(index: Index, graph: StoredGraph, updates: FileUpdates, first: bool) -> list[str]:
+    old = graph.files(updates)
+    new, lines, symbols = _read(index, {path: update for path, update in updates.items() if update})
+    removed = [path for path in old if path not in new]
+    # A cosmetic edit moves lines but leaves the digest as it was, so the file need not be linked again.
+    changed = {path: file for path, file in new.items() if path not in old or old[path].digest != file.digest}
+    replacements = dict.fromkeys(removed) | {path: (file.language, symbols[path]) for path, file in changed.items()}
+    patch = SymbolPatch(None if first else graph, LazySymbols(replacements))
+    affected = set(patch.affected_files())
     for path in removed:
         graph.remove_file(path)
-    for path, row in rows.items():
-        graph.put_file(path, row, lines.pop(path), symbols[path])
+    for path, file in new.items():
+        graph.put_file(path, file, lines.pop(path), symbols[path])
+
+    to_link = changed | graph.files(affected - replacements.keys())
+    # If no lookup of an edited file has a new answer, as after most saves, its old references keep their edges.
+    reusable = {path: old[path] for path in changed.keys() & old.keys() - affected}
     done = 0
-    for paths in _rounds(linked):
-        known = _known(index, graph, {path: edited[path] for path in paths if path in edited}, rows)
-        with closing(_link(index, graph, patch, {path: linked[path] for path in paths}, known, first)) as results:
-            for result in results:
-                graph.put_links(result)
-                index.progress.report("Linking", done := done + 1, len(linked))
-    graph.count_offers(patch.offers)
-    return list(linked)
+    for paths in _runs(to_link, _FILES_PER_ROUND):
+        resolved = _resolved_earlier(index, graph, {path: reusable[path] for path in reusable.keys() & paths}, new)
+        with closing(_link(index, graph, patch, {path: to_link[path] for path in paths}, resolved, first)) as results:
+            for linked in results:
+                graph.put_links(linked)
+                index.progress.report("Linking", done := done + 1, len(to_link))
+    graph.update_entry_counts(patch.entry_changes)
+    return list(to_link)
 
 
-def _rounds(paths: Collection[str]) -> Iterator[list[str]]:
-    ordered = sorted(paths)  # Neighbours ask the same questions.
-    return (ordered[start : start + _FILES_A_ROUND] for start in range(0, len(ordered), _FILES_A_ROUND))
+def _read(
+    index: Index, updates: Mapping[str, tuple[str, str]]
+) -> tuple[dict[str, GraphFile], dict[str, bytes], dict[str, bytes]]:
+    """Return three maps by path: what identifies each file, its encoded lines, and its encoded symbols."""
+    blobs = {path: blob for path, (blob, _) in updates.items()}
+    files, lines, symbols = {}, {}, {}
+    for paths in _runs(updates, _FILES_PER_ROUND):
+        for path, encoded in sources.read(index, {path: blobs[path] for path in paths}).items():
+            blob, language = updates[path]
+            files[path] = GraphFile(blob, language, _digest(encoded, language))
+            lines[path], symbols[path] = bytes(encoded.lines), bytes(encoded.symbols)
+    return files, lines, symbols
 
 
-def _known(index: Index, graph: Graph, before: dict[str, Row], now: dict[str, Row]) -> dict[str, Known]:
-    usable = {path: row.blob for path, row in before.items() if index.blobs.is_readable(row.blob)}
+def _runs(paths: Collection[str], size: int) -> Iterator[list[str]]:
+    """Split the paths into runs of neighbours, since files in one folder tend to make the same lookups."""
+    ordered = sorted(paths)
+    return (ordered[start : start + size] for start in range(0, len(ordered), size))
+
+
+def _resolved_earlier(
+    index: Index, graph: StoredGraph, old: dict[str, GraphFile], new: dict[str, GraphFile]
+) -> dict[str, ResolvedReferences]:
+    """Return where the references of each file's old version led, if that version can still be read as it was."""
+    blobs = {path: file.blob for path, file in old.items() if index.blobs.is_readable(file.blob)}
     return {
-        path: already_linked(packed.unpack_sites(), graph.links(path))
-        for path, packed in sources.read(index, usable).items()
-        if _shape(packed, now[path].language) == before[path].shape
+        path: already_resolved(encoded.decode_references(), graph.links(path))
+        for path, encoded in sources.read(index, blobs).items()
+        if _digest(encoded, new[path].language) == old[path].digest
     }
 
 
 def _link(
-    index: Index, graph: Graph, patch: Patch, rows: dict[str, Row], known: dict[str, Known], first: bool
-) -> Generator[Linked, None, None]:
-    packed = sources.read(index, {path: row.blob for path, row in rows.items()})
-    linker = Linker(patch.world())
+    index: Index,
+    graph: StoredGraph,
+    patch: SymbolPatch,
+    files: dict[str, GraphFile],
+    resolved: dict[str, ResolvedReferences],
+    first: bool,
+) -> Generator[LinkedFile, None, None]:
+    """Link one round of files, in worker processes if that is possible and worth it."""
+    encoded = sources.read(index, {path: file.blob for path, file in files.items()})
+    linker = Linker(patch.symbol_index())
 
-    def link(path: str) -> Linked:
-        links, asked = linker.link(path, rows[path].language, packed[path].unpack_sites(), known.get(path))
-        return Linked.of(path, links, asked | graph.asked(path) if known.get(path) else asked)
+    def link(path: str) -> LinkedFile:
+        links, lookups = linker.link(path, files[path].language, encoded[path].decode_references(), resolved.get(path))
+        return LinkedFile.encode(path, links, lookups | graph.lookups(path) if resolved.get(path) else lookups)
 
-    # Only a first graph is linked without reading the cache, which a forked process must leave alone.
-    sizes = {path: len(it.sites) for path, it in packed.items()}
-    return shared(link, _shares(sizes, cores() if first else 1), Linked)
+    def link_all(paths: list[str]) -> list[LinkedFile]:
+        return list(map(link, paths))
+
+    def size(paths: Collection[str]) -> int:
+        return sum(len(encoded[path].references) for path in paths)
+
+    jobs = deque(_runs(files, _FILES_PER_JOB))
+    # A forked worker must not use the cache's connection, and only an empty graph is linked without reading the cache.
+    if first and size(files) >= _MIN_BYTES_FOR_WORKERS and processes.cores() > 1 and processes.can_fork():
+        pool = processes.Pool(link_all, list[str], list[LinkedFile], size, on_death=lambda paths, _: link_all(paths))
+        # If the system refuses to start a worker, the jobs that are left are done below.
+        with suppress(OSError), closing(pool), closing(pool.map(list(jobs))) as results:
+            for linked in results:
+                jobs.popleft()
+                yield from linked
+    for paths in jobs:
+        yield from map(link, paths)
 
 
-def _shares(sizes: dict[str, int], most: int) -> list[list[str]]:
-    """Runs of neighbours, of about one size."""
-    total = sum(sizes.values())
-    shares: list[list[str]] = [[] for _ in range(max(1, min(most, total // _BYTES_A_SHARE)))]
-    reached = 0
-    for path, size in sizes.items():
-        shares[reached * len(shares) // total].append(path)
-        reached += size
-    return shares
-
-
-def _shape(packed: Packed, language: str) -> bytes:
-    return blake2b(language.encode() + bytes(packed.symbols) + bytes(packed.sites), digest_size=12).digest()
+def _digest(encoded: EncodedReferences, language: str) -> bytes:
+    return blake2b(language.encode() + bytes(encoded.symbols) + bytes(encoded.references), digest_size=12).digest()

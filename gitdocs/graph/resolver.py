@@ -1,14 +1,34 @@
-"""What an expression refers to. This is the one resolver; a language's `Linking` holds all that differs.
+"""Working out what an expression means. One resolver serves all languages, and `Linking` holds what differs.
 
-Answers are memoised with the questions that they rest on. They never depend on the order of asking: a search that
-runs in a circle or too deep is given up whole, and nothing half-known is kept.
+Each search is memoised together with the lookups that it made in the symbol index. Its result never depends on the
+order of the searches: one that runs in a circle or goes too deep is given up whole, and no partial result is kept.
 """
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeVar, TypeVarTuple
 
-from gitdocs.graph.overloads import Usage, best, fits
-from gitdocs.graph.world import World, extension_key, question
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gitdocs.graph.meanings import (
+    IMPORTED,
+    UNRESOLVED,
+    BuiltinMethod,
+    ClassObject,
+    ClassType,
+    Container,
+    Definition,
+    Instance,
+    ListOf,
+    MapOf,
+    Meaning,
+    Meanings,
+    Namespace,
+    OfClass,
+    Super,
+)
+from gitdocs.graph.overloads import Overload, Usage, best_overloads, fits
+from gitdocs.graph.symbol_index import SymbolIndex, extension_key, lookup_id, unit_key
 from gitdocs.model.references import (
     ALIAS,
     AS_TYPE,
@@ -33,6 +53,7 @@ from gitdocs.model.references import (
     OPERATORS,
     OWN_CLASS,
     SELF,
+    SHARED,
     SPACE,
     STATIC,
     SUPER,
@@ -47,457 +68,519 @@ from gitdocs.model.references import (
     join,
 )
 
-Thing = tuple[Any, ...]
-"""A tag and what identifies it."""
-Things = tuple[Thing, ...]
+MAX_MEANINGS = 8
+"""An expression that may mean more things than this counts as unresolved."""
+MAX_RIVALS = 40
+"""The limit that replaces `MAX_MEANINGS` when the meanings are definitions."""
+MAX_CLASS_PARTS = 3
+"""A class that is spread over many files is represented by this many of its parts."""
+MAX_DEPTH = 40
+"""A search is given up if it needs this many searches inside one another."""
 
-DEFINITION = 0  # path, key, position among the key's symbols, the receiver or None, whether it has no rival
-TYPE = 1  # unit, key; and likewise for the next four
-OBJECT = 2
-META = 3  # a class held in a value, which a type annotation does not instantiate
-ABOVE = 4  # `super`
-NAMESPACE = 5
-LIST = 6  # the elements
-MAP = 7
-LOST: Thing = (8,)
-"""Something of which nothing is known, so that a name on it can only be guessed."""
-_RESULT = 9  # a built-in method, with what it returns
-_FOREIGN: Thing = (10,)
-"""Marks a name as imported, so that the search for it ends even if it comes from a library."""
-
-MOST_THINGS = 8
-MOST_RIVALS = 40
-MOST_PARTS = 3
-"""Of a class that is spread over many files, so many stand for it."""
-DEEPEST = 40
+M = TypeVar("M", bound=Meaning)
+Arguments = TypeVarTuple("Arguments")
 
 
 class GiveUp(Exception):
-    """The search met itself, or went too deep."""
+    """A search needed its own result, or went too deep."""
 
 
-def _distinct(things: list[Thing]) -> Things:
-    if len(things) < 2:
-        return tuple(things)
-    found = tuple(dict.fromkeys(things))
-    return found if len(found) <= MOST_THINGS or (found[-1][0] == DEFINITION and len(found) <= MOST_RIVALS) else (LOST,)
+class _Memo(Struct, frozen=True, gc=False):
+    """The outcome of one finished search."""
+
+    meanings: Meanings
+    lookups: set[int]
+    depth: int
+    """How many searches deep it went, itself included. Reusing it counts as going that deep again."""
 
 
 class Resolver:
-    """For one family of languages, in one state of the repository."""
+    """Resolves the expressions of one family of languages, in one state of the repository."""
 
-    def __init__(self, world: World, linking: Linking) -> None:
-        self.world = world
+    def __init__(self, index: SymbolIndex, linking: Linking) -> None:
+        self._index = index
         self.linking = linking
-        self.asked: set[int] = set()
-        self._known: dict[tuple[Any, ...], tuple[Things, set[int], int]] = {}
-        self._open: list[tuple[Any, ...]] = []
-        self._height = 0
+        self.lookups: set[int] = set()
+        """The ids of the lookups that the results depend on, since the caller last replaced this set."""
+        self._memos: dict[Hashable, _Memo] = {}
+        self._running: list[Hashable] = []
+        self._depth = 0
 
-    # Questions about the world. The first four are the `Files` of a language's rules.
+    # Lookups in the symbol index. The first four are the `Files` protocol, which a language's rules use.
 
     def exists(self, path: str) -> bool:
-        self.asked.add(question(path))
-        return self.world.source(path) is not None
+        self.lookups.add(lookup_id(path))
+        return self._index.file(path) is not None
 
     def defines(self, path: str, key: str) -> bool:
-        return bool(self._in_file(path, key))
+        return bool(self._symbols(path, key))
 
-    def offered(self, key: str) -> tuple[str, ...]:
-        self.asked.add(question(key))
-        return self.world.offered(key)
+    def find(self, key: str) -> tuple[str, ...]:
+        self.lookups.add(lookup_id(key))
+        return self._index.find(key)
 
     def setting(self, path: str, key: str) -> tuple[str, ...]:
-        return next((symbol.values[0] for symbol in self._in_file(path, key)), ())
+        return next((symbol.values[0] for symbol in self._symbols(path, key)), ())
 
-    def _in_file(self, path: str, key: str) -> tuple[Symbol, ...]:
-        self.asked.add(question(path, key))
-        source = self.world.source(path)
-        return source.symbols.get(key, ()) if source else ()
+    def _symbols(self, path: str, key: str) -> tuple[Symbol, ...]:
+        self.lookups.add(lookup_id(path, key))
+        file = self._index.file(path)
+        return file.symbols.get(key, ()) if file else ()
 
-    def symbol(self, definition: Thing) -> Symbol:
-        source = self.world.source(definition[1])
-        assert source
-        found: Symbol = source.symbols[definition[2]][definition[3]]
-        return found
+    def symbol(self, definition: Definition) -> Symbol:
+        """Return a definition's symbol. The lookup was recorded when the definition was found."""
+        file = self._index.file(definition.path)
+        assert file
+        return file.symbols[definition.key][definition.position]
 
-    def _ask(self, *query: Any) -> Things:
-        """`query[0](self, *query[1:])`, memoised."""
-        known = self._known.get(query)
-        opened = self._open
-        if known is None:
-            if opened and query == opened[-1]:
-                return ()  # `x = x.copy()` adds nothing to what `x` is
-            if len(opened) >= DEEPEST or query in opened:
+    def _memoised(
+        self, search: Callable[["Resolver", *Arguments], tuple[M, ...]], *arguments: *Arguments
+    ) -> tuple[M, ...]:
+        """Call the method `search` or reuse its earlier result. Either way, its lookups are added to `lookups`."""
+        call = search, arguments
+        memo = self._memos.get(call)
+        running = self._running
+        if memo is None:
+            if running and call == running[-1]:
+                return ()  # An assignment such as `x = x.copy()` adds nothing to what `x` may be.
+            if len(running) >= MAX_DEPTH or call in running:
                 raise GiveUp
-            asked, height = self.asked, self._height
-            self.asked, self._height = set(), 0
-            opened.append(query)
+            outer_lookups, outer_depth = self.lookups, self._depth
+            self.lookups, self._depth = set(), 0
+            running.append(call)
             try:
-                known = self._known[query] = (query[0](self, *query[1:]), self.asked, self._height + 1)
+                memo = self._memos[call] = _Memo(search(self, *arguments), self.lookups, self._depth + 1)
             finally:
-                opened.pop()
-                asked |= self.asked
-                self.asked, self._height = asked, height
+                running.pop()
+                outer_lookups |= self.lookups
+                self.lookups, self._depth = outer_lookups, outer_depth
         else:
-            self.asked |= known[1]
-        if known[2] > self._height:
-            self._height = known[2]
-        if len(opened) + known[2] > DEEPEST:
+            self.lookups |= memo.lookups
+        if memo.depth > self._depth:
+            self._depth = memo.depth
+        if len(running) + memo.depth > MAX_DEPTH:
             raise GiveUp
-        return known[0]
+        return memo.meanings  # type: ignore[return-value]  # They are what this same method returned.
 
     # Expressions
 
-    def resolve(self, path: str, expr: Expr, receiver: Thing | None = None, usage: Usage = None) -> Things:
-        """What `expr` means in a file. `receiver` stands for `self`; `usage` is that of the last name."""
+    def resolve(self, path: str, expr: Expr, receiver: Instance | None = None, usage: Usage = None) -> Meanings:
+        """Return what `expr` means in a file. `receiver` stands for `self`, and `usage` applies to the last name."""
         root, key = expr[0], expr[1]
         at, end = 2, len(expr)
-        things: Things
+        meanings: Meanings
         if root == NAME:
-            things = self._ask(Resolver._named, path, key, expr[2], self._usage(expr, 3, usage))
+            meanings = self._memoised(Resolver._bare_name, path, key, expr[2], self._usage(expr, 3, usage))
             at = 3
         elif root in (SELF, OWN_CLASS):
-            selves = (receiver,) if receiver else self._ask(Resolver._own, path, key)
-            things = tuple((OBJECT if root == SELF else META, it[1], it[2]) for it in selves)
+            owners = (receiver,) if receiver else self._memoised(Resolver._self_types, path, key)
+            meanings = tuple([(Instance if root == SELF else ClassObject)(owner.unit, owner.key) for owner in owners])
         elif root == MODULE:
-            things = self._ask(Resolver._locate, path, key)
+            meanings = self._memoised(Resolver._modules, path, key)
         elif root == SYMBOL:
-            things = self.definitions(path, key, None)
+            meanings = self.definitions(path, key, None)
         elif root == SUPER:
-            things = ((ABOVE, self.unit(path, key), key),)
+            meanings = (Super(self.unit(path, key), key),)
         else:
-            things = ((NAMESPACE, self.unit(path, ""), ""),) if root == GLOBAL else (LOST,)
-        while at < end and things:
+            meanings = (Namespace(self.unit(path, ""), "") if root == GLOBAL else UNRESOLVED,)
+        while at < end and meanings:
             step = expr[at]
             at += 1
             if step[0] in OPERATORS:
-                things = self._operate(things, step)
+                meanings = self._apply_step(meanings, step)
             else:
-                things = self.members(things, step, self._usage(expr, at, usage), path)
-        if not things and any(step[0] == CALL for step in expr[at:]):
-            return (LOST,)  # a library's function may return anything
-        return things
+                meanings = self._members(meanings, step, self._usage(expr, at, usage), path)
+        if not meanings and any(step[0] == CALL for step in expr[at:]):
+            return (UNRESOLVED,)  # A library's function may return anything.
+        return meanings
 
-    def _usage(self, expr: Expr, at: int, last: Usage) -> Usage:
-        """How the name before step `at` is used."""
+    def _usage(self, expr: Expr, at: int, of_last_name: Usage) -> Usage:
+        """Return how the name that comes before position `at` of the expression is used."""
         if at == len(expr):
-            return last
+            return of_last_name
         if expr[at] in (INSTANCE, EXCEPT):
             return AS_TYPE if self.linking.unit else None
         return expr[at][1:] if expr[at][0] == CALL and len(expr[at]) > 1 else None
 
     def unit(self, path: str, key: str) -> str:
+        """Return the unit that a file's symbol belongs to."""
         return self.linking.unit(path) if self.linking.unit and LOCAL not in key else path
 
-    def members(self, things: Things, name: str, usage: Usage, path: str = "") -> Things:
-        found: list[Thing] = []
-        for thing in self.held(self.meant(things, False)):
-            found += self._settled(self._ask(Resolver._member, thing, name, usage), path)
-        return _distinct(found)
+    def _members(self, owners: Meanings, name: str, usage: Usage, path: str) -> Meanings:
+        """Return what `owner.name` may mean in the file at `path`, for any of the owners."""
+        members: list[Meaning] = []
+        for owner in self.values_of(self.type_or_value(owners, as_type=False)):
+            members += self._prefer_same_file(self._memoised(Resolver._member, owner, name, usage), path)
+        return _distinct(members)
 
-    def _settled(self, things: Things, path: str) -> Things:
-        """Among rivals in several files, a file means its own."""
-        if len(things) > 1 and self.linking.unit:
-            own = [it for it in things if it[0] == DEFINITION and it[1] == path]
-            if own:
-                return tuple((*it[:5], len(own) == 1) for it in own)
-        return things
+    def _prefer_same_file(self, meanings: Meanings, path: str) -> Meanings:
+        """If some of the rival definitions are in the file at `path`, return only those."""
+        if len(meanings) > 1 and self.linking.unit:
+            local = [meaning for meaning in meanings if type(meaning) is Definition and meaning.path == path]
+            if local:
+                return tuple(replace(definition, certain=len(local) == 1) for definition in local)
+        return meanings
 
-    def held(self, things: Things) -> Things:
-        """Definitions replaced by what they stand for. Functions stand for themselves."""
-        if len(things) == 1:
-            return self._ask(Resolver._held, things[0]) if things[0][0] == DEFINITION else things
-        return self._each(things, lambda it: self._ask(Resolver._held, it) if it[0] == DEFINITION else (it,), False)
+    def values_of(self, meanings: Meanings) -> Meanings:
+        """Replace each definition by what it stands for, such as a variable by its value. Functions stay as is."""
+        if len(meanings) == 1:
+            only = meanings[0]
+            return self._memoised(Resolver._value_of, only) if type(only) is Definition else meanings
+        return self._follow_each(meanings, lambda meaning: self.values_of((meaning,)), calling=False)
 
-    def _each(self, things: Things, follow: Callable[[Thing], Things], calling: bool) -> Things:
-        """Follow each thing. Rival definitions count only where they all lead to the same."""
-        found: list[Thing] = []
-        rivals = []
-        for thing in things:
-            if thing[0] == DEFINITION and not thing[5] and (calling or self.symbol(thing).kind != FUNCTION):
-                rivals.append(follow(thing))
+    def _follow_each(self, meanings: Meanings, follow: Callable[[Meaning], Meanings], calling: bool) -> Meanings:
+        """Gather what `follow` gives for each meaning. Rival definitions count only if they all give the same."""
+        results: list[Meaning] = []
+        of_rivals = []
+        for meaning in meanings:
+            if type(meaning) is Definition and not meaning.certain and (calling or not self._is_function(meaning)):
+                of_rivals.append(follow(meaning))
             else:
-                found += follow(thing)
-        if rivals:
-            found += rivals[0] if len(set(rivals)) == 1 else (LOST,)
-        return _distinct(found)
+                results += follow(meaning)
+        if of_rivals:
+            results += of_rivals[0] if len(set(of_rivals)) == 1 else (UNRESOLVED,)
+        return _distinct(results)
 
-    def _held(self, definition: Thing) -> Things:
-        _, path, key, _, receiver, _ = definition
+    def _value_of(self, definition: Definition) -> Meanings:
         symbol = self.symbol(definition)
         if symbol.kind == FUNCTION:
             return (definition,)
         if symbol.kind in (VARIABLE, TYPEDEF):
-            return self._evaluate(path, symbol.values, receiver)
-        return ((NAMESPACE if symbol.kind == SPACE else TYPE, self.unit(path, key), key),)
+            return self._evaluate(definition.path, symbol.values, definition.receiver)
+        unit = self.unit(definition.path, definition.key)
+        return ((Namespace if symbol.kind == SPACE else ClassType)(unit, definition.key),)
 
-    def _evaluate(self, path: str, values: Values, receiver: Thing | None = None) -> Things:
-        return _distinct([thing for expr in values for thing in self.held(self.resolve(path, expr, receiver))])
+    def _evaluate(self, path: str, values: Values, receiver: Instance | None = None) -> Meanings:
+        """Resolve each of a symbol's expressions, and replace the definitions by what they stand for."""
+        return _distinct([value for expr in values for value in self.values_of(self.resolve(path, expr, receiver))])
 
-    def meant(self, things: Things, as_type: bool) -> Things:
-        """Where one name is both a type and a value, the one that is wanted."""
-        if len(things) < 2 or any(it[0] != DEFINITION or it[1:3] != things[0][1:3] for it in things):
-            return things
+    def type_or_value(self, meanings: Meanings, as_type: bool) -> Meanings:
+        """If one name in one file is both a type and a value, return only the definitions of the wanted sort."""
+        if len(meanings) < 2:
+            return meanings
+        definitions = _definitions_among(meanings)
+        if len(definitions) < len(meanings) or len({(each.path, each.key) for each in definitions}) > 1:
+            return meanings
         unwanted = (VARIABLE, FUNCTION, SPACE) if as_type else (INTERFACE, TYPEDEF)
-        return tuple(it for it in things if self.symbol(it).kind not in unwanted) or things
+        return tuple(each for each in definitions if self.symbol(each).kind not in unwanted) or meanings
 
-    def _operate(self, things: Things, step: str) -> Things:
+    def _apply_step(self, meanings: Meanings, step: str) -> Meanings:
+        """Apply a step of an expression that is an operator and not a member's name."""
         operator = step[0]
-        things = self.held(self.meant(things, step in (INSTANCE, EXCEPT)))
-        if operator == EXCEPT:
-            if step == EXCEPT:
-                return tuple(it for it in things if it != LOST)
-            return tuple(it for it in things if it[0] != OBJECT or it[2].rpartition(".")[2] != step[1:])
-        if operator in (LIST_OF, MAP_OF):
-            return ((LIST if operator == LIST_OF else MAP, things),)
-        return self._each(things, lambda thing: self._apply(thing, operator), operator == CALL)
-
-    def _apply(self, thing: Thing, operator: str) -> Things:
-        tag = thing[0]
-        if operator == INSTANCE:
-            constructs = tag == DEFINITION and self.linking.constructs and self.symbol(thing).label
-            return ((OBJECT, thing[1], thing[2]),) if tag == TYPE or constructs else (thing,)
+        values = self.values_of(self.type_or_value(meanings, step in (INSTANCE, EXCEPT)))
         if operator == CALL:
-            if tag == DEFINITION:
-                return self._ask(Resolver._result, thing)
-            if tag in (TYPE, META):
-                return ((OBJECT, thing[1], thing[2]),)
-            if tag == OBJECT:
-                return self._special(thing, self.linking.call_method)
-            return thing[1] if tag == _RESULT else (LOST,)
+            return self._follow_each(values, self._call, calling=True)
+        if step == EXCEPT:
+            return tuple(value for value in values if value is not UNRESOLVED)
+        if operator == EXCEPT:
+            excluded = step[1:]
+            return tuple(
+                value for value in values if not (type(value) is Instance and value.key.rpartition(".")[2] == excluded)
+            )
+        if operator in (LIST_OF, MAP_OF):
+            return ((ListOf if operator == LIST_OF else MapOf)(values),)
+        return self._follow_each(values, lambda value: self._apply_operator(value, operator), calling=False)
+
+    def _call(self, callee: Meaning) -> Meanings:
+        """Return what a call of `callee` gives."""
+        if type(callee) is Definition:
+            return self._memoised(Resolver._returned_by, callee)
+        if isinstance(callee, (ClassType, ClassObject)):
+            return (Instance(callee.unit, callee.key),)
+        if type(callee) is Instance:
+            return self._call_special_method(callee, self.linking.call_method)
+        return callee.returns if type(callee) is BuiltinMethod else (UNRESOLVED,)
+
+    def _apply_operator(self, value: Meaning, operator: str) -> Meanings:
+        if operator == INSTANCE:
+            if type(value) is Definition and self.linking.constructs and self.symbol(value).label:
+                return (Instance(value.path, value.key),)
+            return (Instance(value.unit, value.key) if type(value) is ClassType else value,)
         if operator == INSIDE:
-            return thing[1] if tag in (LIST, MAP) else (thing,)
+            return value.elements if isinstance(value, Container) else (value,)
         if operator == CLASS_OF:
-            return ((META, thing[1], thing[2]),) if tag in (OBJECT, TYPE) else (thing,)
-        if tag == LIST or (tag == MAP and operator == INDEX):
-            return thing[1] or ()
-        if tag == TYPE and operator == INDEX:
-            return (thing,)  # a generic class with its arguments
-        if tag == OBJECT:
-            return self._special(thing, self.linking.each_method if operator == EACH else self.linking.index_method)
-        return (LOST,)
+            return (ClassObject(value.unit, value.key) if isinstance(value, (Instance, ClassType)) else value,)
+        return self._elements(value, operator)
 
-    def _special(self, thing: Thing, method: str) -> Things:
-        found = self._ask(Resolver._member, thing, method, None) if method else ()
-        return self._operate(tuple(it for it in found if it[0] == DEFINITION and self._is(it, FUNCTION)), CALL) or (
-            LOST,
-        )
+    def _elements(self, value: Meaning, operator: str) -> Meanings:
+        """Return what indexing a value (`INDEX`) or iterating over it (`EACH`) gives."""
+        if type(value) is ListOf or (type(value) is MapOf and operator == INDEX):
+            return value.elements
+        if type(value) is ClassType and operator == INDEX:
+            return (value,)  # This is a generic class with its type arguments.
+        if type(value) is Instance:
+            method = self.linking.each_method if operator == EACH else self.linking.index_method
+            return self._call_special_method(value, method)
+        return (UNRESOLVED,)
 
-    def _is(self, definition: Thing, kind: int) -> bool:
-        return self.symbol(definition).kind == kind
+    def _call_special_method(self, instance: Instance, name: str) -> Meanings:
+        """Return the result of a method that the language calls for an operator, such as `__getitem__`."""
+        members = self._memoised(Resolver._member, instance, name, None) if name else ()
+        methods = tuple(member for member in _definitions_among(members) if self._is_function(member))
+        return self._apply_step(methods, CALL) or (UNRESOLVED,)
 
-    def announcements(self, function: Thing) -> Iterable[tuple[str, str]]:
-        """The path and label of each prototype of a function."""
-        _, _, key, *_ = function
-        arity = self.symbol(function).arity
-        for path in filter(None, self.offered(f"{self.unit(function[1], key)} {key}")):
-            for it in self._in_file(path, key):
-                if it.weak and it.label and it.kind == FUNCTION and arity and it.arity and it.arity[1] == arity[1]:
-                    yield path, it.label
+    def _is_function(self, definition: Definition) -> bool:
+        return self.symbol(definition).kind == FUNCTION
 
-    def is_abstract(self, thing: Thing) -> bool:
-        return thing[0] == DEFINITION and self.is_member(thing, (INTERFACE,))
+    def prototypes(self, function: Definition) -> Iterable[tuple[str, str]]:
+        """Yield the path and the label of each prototype of a function."""
+        key, arity = function.key, self.symbol(function).arity
+        for path in filter(None, self.find(unit_key(self.unit(function.path, key), key))):
+            for symbol in self._symbols(path, key):
+                is_prototype = symbol.weak and symbol.label and symbol.kind == FUNCTION
+                if is_prototype and arity and symbol.arity and symbol.arity.most == arity.most:
+                    yield path, symbol.label
 
-    def is_member(self, definition: Thing, of: tuple[int, ...] = (CLASS, INTERFACE)) -> bool:
-        owner = definition[2].rpartition(".")[0]
-        return bool(owner) and any(it.kind in of for it in self._in_file(definition[1], owner))
+    def is_interface_member(self, meaning: Meaning) -> bool:
+        return type(meaning) is Definition and self.is_member(meaning, (INTERFACE,))
 
-    def _result(self, function: Thing) -> Things:
-        return self._evaluate(function[1], self.symbol(function).values, function[4])
+    def is_member(self, definition: Definition, owner_kinds: tuple[int, ...] = (CLASS, INTERFACE)) -> bool:
+        """Return whether a definition lies directly in a symbol of one of these kinds."""
+        key = definition.key.rpartition(".")[0]
+        return bool(key) and any(owner.kind in owner_kinds for owner in self._symbols(definition.path, key))
 
-    def _own(self, path: str, key: str) -> Things:
-        if self.linking.extensions and (extended := self._extended(path, key)):
-            return extended
-        return ((TYPE, self.unit(path, key), key),)
+    def _returned_by(self, function: Definition) -> Meanings:
+        return self._evaluate(function.path, self.symbol(function).values, function.receiver)
 
-    def _extended(self, path: str, key: str) -> Things:
-        values = tuple(expr for it in self._in_file(path, join(key, EXTENDED)) for expr in it.values)
-        return tuple((TYPE, it[1], it[2]) for it in self._evaluate(path, values) if it[0] in (TYPE, OBJECT))
+    def _self_types(self, path: str, key: str) -> tuple[ClassType, ...]:
+        """Return the class of `self` within the class at `key`. In an extension block, it is the extended class."""
+        if self.linking.extensions:
+            values = tuple(expr for symbol in self._symbols(path, join(key, EXTENDED)) for expr in symbol.values)
+            extended = [value for value in self._evaluate(path, values) if isinstance(value, (ClassType, Instance))]
+            if extended:
+                return tuple(ClassType(value.unit, value.key) for value in extended)
+        return (ClassType(self.unit(path, key), key),)
 
-    def _locate(self, path: str, spec: str) -> Things:
+    def _modules(self, path: str, spec: str) -> Meanings:
+        """Return the modules that the file at `path` may mean when it imports `spec`."""
         locate = self.linking.locate
-        return tuple((NAMESPACE, *space) for space in locate(self, path, spec)) if locate else ()
+        return tuple(Namespace(*space) for space in locate(self, path, spec)) if locate else ()
 
     # Names
 
-    def definitions(self, unit: str, key: str, usage: Usage, receiver: Thing | None = None) -> Things:
-        """What a key is in a unit, with imports followed."""
-        shared = unit.startswith("/")
-        found: list[Thing] = []
-        candidates: list[tuple[str, int, Symbol]] = []
-        for path in self.offered(f"{unit} {key}") if shared else (unit,):
+    def definitions(self, unit: str, key: str, usage: Usage, receiver: Instance | None = None) -> Meanings:
+        """Return what a key means in a unit. An import is followed to what it imports, and adds `IMPORTED`."""
+        shared = unit.startswith(SHARED)
+        meanings: list[Meaning] = []
+        overloads: list[Overload] = []
+        for path in self.find(unit_key(unit, key)) if shared else (unit,):
             if not path:
-                found.append((NAMESPACE, unit, key))
+                meanings.append(Namespace(unit, key))
                 continue
-            for position, symbol in enumerate(self._in_file(path, key)):
+            for position, symbol in enumerate(self._symbols(path, key)):
                 if symbol.kind != ALIAS:
                     if not (shared and symbol.private):
-                        candidates.append((path, position, symbol))
+                        overloads.append(Overload(path, position, symbol))
                 elif not shared:
-                    found += (thing for expr in symbol.values for thing in self.resolve(path, expr, None, usage))
-                    found.append(_FOREIGN)
-        if len(candidates) > 1:
-            candidates = best(candidates, usage, shared)
-        if self.linking.open_classes and all(it[2].kind in (CLASS, INTERFACE) for it in candidates):
-            sure = True
-            candidates = sorted(candidates, key=lambda it: (len(it[0]), it[0]))[:MOST_PARTS]
-        else:
-            sure = len(candidates) == 1 or not (shared or any(it[2].arity for it in candidates))
-        for path, position, symbol in candidates:
-            bound = receiver if receiver and any(it[0] in (SELF, OWN_CLASS) for it in symbol.values) else None
-            found.append((DEFINITION, path, key, position, bound, sure))
-        return tuple(found)
+                    meanings += (meaning for expr in symbol.values for meaning in self.resolve(path, expr, None, usage))
+                    meanings.append(IMPORTED)
+        certain = True
+        if len(overloads) > 1:
+            overloads, certain = self._choose(overloads, usage, shared)
+        for overload in overloads:
+            mentions_self = receiver and any(expr[0] in (SELF, OWN_CLASS) for expr in overload.symbol.values)
+            bound = receiver if mentions_self else None
+            meanings.append(Definition(overload.path, key, overload.position, bound, certain))
+        return tuple(meanings)
 
-    def _named(self, path: str, scope: str, name: str, usage: Usage) -> Things:
-        """A bare name: in the classes around it, then in the namespaces around it and what those import."""
+    def _choose(self, overloads: list[Overload], usage: Usage, shared: bool) -> tuple[list[Overload], bool]:
+        """Return those of several overloads that a name may mean, and whether it certainly means all of them."""
+        chosen = best_overloads(overloads, usage, shared)
+        if self.linking.open_classes and all(overload.symbol.kind in (CLASS, INTERFACE) for overload in chosen):
+            return sorted(chosen, key=lambda part: (len(part.path), part.path))[:MAX_CLASS_PARTS], True
+        return chosen, len(chosen) == 1 or not (shared or any(overload.symbol.arity for overload in chosen))
+
+    def _bare_name(self, path: str, scope: str, name: str, usage: Usage) -> Meanings:
+        """Look for a name in the classes around it, then in the namespaces around it and in what those import."""
         unit = self.unit(path, "")
         while True:
-            kinds = {it.kind for it in self._in_file(path, scope)} if scope else set()
+            kinds = {symbol.kind for symbol in self._symbols(path, scope)} if scope else set()
             if scope and not kinds and unit != path:
-                kinds = {self.symbol(it).kind for it in self.definitions(unit, scope, None) if it[0] == DEFINITION}
+                kinds = {self.symbol(each).kind for each in _definitions_among(self.definitions(unit, scope, None))}
             if kinds & {CLASS, INTERFACE}:
-                for owner in self._ask(Resolver._own, path, scope):
-                    if found := self._inherited((OBJECT, owner[1], owner[2]), name, usage):
-                        return self._settled(found, path)
+                for owner in self._memoised(Resolver._self_types, path, scope):
+                    if meanings := self._class_member(Instance(owner.unit, owner.key), name, usage):
+                        return self._prefer_same_file(meanings, path)
             elif not kinds or SPACE in kinds:
-                found = self._in_space(path, unit, scope, name, usage)
-                if not found and scope and not self.linking.nested_spaces:
-                    found = self._in_space(path, unit, "", name, usage)
-                if found:
-                    return _ours(found)
+                meanings = self._name_in_scope(path, unit, scope, name, usage)
+                if not meanings and scope and not self.linking.nested_spaces:
+                    meanings = self._name_in_scope(path, unit, "", name, usage)
+                if meanings:
+                    return _without_import_marker(meanings)
                 if not scope or not self.linking.nested_spaces:
-                    return (LOST,)
+                    return (UNRESOLVED,)
             scope = scope.rpartition(".")[0]
 
-    def _in_space(self, path: str, unit: str, scope: str, name: str, usage: Usage) -> Things:
+    def _name_in_scope(self, path: str, unit: str, scope: str, name: str, usage: Usage) -> Meanings:
+        """Look for a name in one namespace: among the file's private symbols, in its unit, then in wildcard imports."""
         key = join(scope, name)
-        if unit != path and any(it.private for it in self._in_file(path, key)):
+        if unit != path and any(symbol.private for symbol in self._symbols(path, key)):
             return self.definitions(path, key, usage)
-        found = self._settled(self.definitions(unit, key, usage), path)
-        return found or self._imported(path, scope, name, usage)
+        meanings = self._prefer_same_file(self.definitions(unit, key, usage), path)
+        return meanings or self._name_in_wildcards(path, scope, name, usage)
 
-    def _imported(self, path: str, scope: str, name: str, usage: Usage) -> Things:
-        """A name among all that a scope imports wholesale, nearest first."""
-        spaces = list(self._ask(Resolver._opened, path, scope))
-        for space in spaces:
-            if space[0] != NAMESPACE:
-                found = self._ask(Resolver._member, space, name, usage)
+    def _name_in_wildcards(self, path: str, scope: str, name: str, usage: Usage) -> Meanings:
+        """Look for a name in a scope's wildcard imports, and then in the wildcard imports of those modules."""
+        imports = list(self._memoised(Resolver._wildcard_imports, path, scope))
+        for imported in imports:
+            if type(imported) is Namespace:
+                meanings = self.definitions(imported.unit, join(imported.key, name), usage)
+                if not meanings and not imported.unit.startswith(SHARED):
+                    indirect = self._memoised(Resolver._wildcard_imports, imported.unit, imported.key)
+                    imports += [module for module in indirect if module not in imports]
             else:
-                found = self.definitions(space[1], join(space[2], name), usage)
-                if not found and not space[1].startswith("/"):
-                    spaces += [it for it in self._ask(Resolver._opened, space[1], space[2]) if it not in spaces]
-            if found and found != (LOST,):
-                return found
+                meanings = self._memoised(Resolver._member, imported, name, usage)
+            if meanings and meanings != (UNRESOLVED,):
+                return meanings
         return ()
 
-    def _opened(self, path: str, scope: str) -> Things:
-        imports = reversed(self._in_file(path, join(scope, WILDCARDS)))
-        opened = [thing for symbol in imports for thing in self._evaluate(path, symbol.values)]
+    def _wildcard_imports(self, path: str, scope: str) -> Meanings:
+        """Return the namespaces and classes whose every name a scope imports, the last import first."""
+        symbols = reversed(self._symbols(path, join(scope, WILDCARDS)))
+        imports = [value for symbol in symbols for value in self._evaluate(path, symbol.values)]
         if self.linking.unit and not scope:
-            for found in self.definitions(self.unit(path, ""), EVERYWHERE, None):
-                # They hold for one project, which is taken to be the folder of the file that has them.
-                if path.startswith(found[1][: found[1].rfind("/") + 1].removesuffix("Properties/")):
-                    opened += self._held(found)
-        return tuple(thing for thing in opened if thing[0] in (NAMESPACE, TYPE))
+            for global_import in _definitions_among(self.definitions(self.unit(path, ""), EVERYWHERE, None)):
+                # A global import holds for one project, which is taken to be the folder of the file that has it.
+                folder = global_import.path[: global_import.path.rfind("/") + 1]
+                if path.startswith(folder.removesuffix("Properties/")):
+                    imports += self._value_of(global_import)
+        return tuple(value for value in imports if isinstance(value, (Namespace, ClassType)))
 
-    def _member(self, thing: Thing, name: str, usage: Usage) -> Things:
-        tag, linking = thing[0], self.linking
-        if tag == NAMESPACE:
-            _, unit, key = thing
-            found = self.definitions(unit, join(key, name), usage)
-            if not found and not unit.startswith("/"):
-                found = self._imported(unit, key, name, usage)
-            found = _ours(found)
-            if not found and linking.submodule and (space := linking.submodule(self, unit, name)):
-                return ((NAMESPACE, *space),)
-            return found
-        if tag in (LIST, MAP):
-            if name in linking.element_methods:
-                return ((_RESULT, thing[1]),)
-            if name in linking.view_methods:
-                return ((_RESULT, ((LIST, thing[1]),)),)
-            return ((_RESULT, (thing,)),) if name in linking.unwrap_methods else ()
-        if tag == DEFINITION:
-            return _ours(self.definitions(thing[1], join(thing[2], name), usage))
-        if tag not in (TYPE, OBJECT, META, ABOVE):
-            return (LOST,)
-        if name == linking.factory and tag in (TYPE, META):
-            return (thing,)
-        static = linking.statics_apart and tag in (TYPE, META)
-        found = (static and self._inherited(thing, join(STATIC, name), usage)) or self._inherited(thing, name, usage)
-        if not found and name in linking.unwrap_methods:
-            return ((_RESULT, (thing,)),)
-        return found or (LOST,)
+    # Members
 
-    def _inherited(self, thing: Thing, name: str, usage: Usage) -> Things:
-        """A member of a class or of the nearest base that has it. A call looks on for an overload that fits."""
-        receiver = None if thing[0] == ABOVE else (OBJECT, thing[1], thing[2])
-        assigned: Things = ()
-        unfit: Things = ()
-        added: Things = ()
-        for _, unit, key in self._lineage(thing):
-            block = self.linking.extensions and LOCAL in key
-            if added and not block:
+    def _member(self, owner: Meaning, name: str, usage: Usage) -> Meanings:
+        """Return what `owner.name` means."""
+        if type(owner) is Namespace:
+            return self._namespace_member(owner, name, usage)
+        if type(owner) is Definition:
+            return _without_import_marker(self.definitions(owner.path, join(owner.key, name), usage))
+        if not isinstance(owner, OfClass):
+            return self._container_method(owner, name) if isinstance(owner, Container) else (UNRESOLVED,)
+        is_class = type(owner) in (ClassType, ClassObject)
+        if is_class and name == self.linking.factory:
+            return (owner,)
+        statics = is_class and self.linking.statics_apart and self._class_member(owner, join(STATIC, name), usage)
+        if members := statics or self._class_member(owner, name, usage):
+            return members
+        return (BuiltinMethod((owner,)) if name in self.linking.unwrap_methods else UNRESOLVED,)
+
+    def _namespace_member(self, namespace: Namespace, name: str, usage: Usage) -> Meanings:
+        members = self.definitions(namespace.unit, join(namespace.key, name), usage)
+        if not members and not namespace.unit.startswith(SHARED):
+            members = self._name_in_wildcards(namespace.unit, namespace.key, name, usage)
+        members = _without_import_marker(members)
+        if not members and self.linking.submodule and (space := self.linking.submodule(self, namespace.unit, name)):
+            return (Namespace(*space),)
+        return members
+
+    def _container_method(self, container: Container, name: str) -> Meanings:
+        if name in self.linking.element_methods:
+            return (BuiltinMethod(container.elements),)
+        if name in self.linking.view_methods:
+            return (BuiltinMethod((ListOf(container.elements),)),)
+        return (BuiltinMethod((container,)),) if name in self.linking.unwrap_methods else ()
+
+    def _class_member(self, owner: OfClass, name: str, usage: Usage) -> Meanings:
+        """Look for a member in a class and then in its ancestors, passing over overloads that do not fit the usage."""
+        receiver = None if type(owner) is Super else Instance(owner.unit, owner.key)
+        assignments: Meanings = ()
+        unfit: list[Definition] = []
+        extension_rivals: list[Definition] = []
+        for searched in self._search_order(owner):
+            is_extension = self.linking.extensions and LOCAL in searched.key
+            if extension_rivals and not is_extension:
                 break
-            found = _ours(self.definitions(unit, join(key, name), usage, receiver))
-            if not found:
+            members = _without_import_marker(self.definitions(searched.unit, join(searched.key, name), usage, receiver))
+            if not members:
                 continue
-            symbols = [self.symbol(it) for it in found if it[0] == DEFINITION]
-            if symbols and all(it.weak and it.kind == VARIABLE for it in symbols):
-                assigned += found
-            elif usage is None or not symbols or any(self._takes(it, usage) for it in symbols):
-                # A class's own overloads have rivals in its extensions.
-                overloaded = self.linking.extensions and usage and "," in usage and key == thing[2]
-                if not ((block or overloaded) and len(symbols) == len(found)):
-                    return assigned + found
-                added += found
+            definitions = _definitions_among(members)
+            symbols = list(map(self.symbol, definitions))
+            if symbols and all(symbol.weak and symbol.kind == VARIABLE for symbol in symbols):
+                assignments += members  # An assignment to `self.name` does not hide an ancestor's definition.
+            elif usage is None or not symbols or self._any_accepts(symbols, usage):
+                # A call with tagged arguments may mean an overload in an extension as well as one in the class.
+                is_overloaded = self.linking.extensions and usage and "," in usage and searched.key == owner.key
+                if not (is_extension or is_overloaded) or len(definitions) < len(members):
+                    return assignments + members
+                extension_rivals += definitions
             elif usage != AS_TYPE:
-                unfit = unfit or found
-        if added:  # no extension outranks another
-            chosen = best([(it[1], n, self.symbol(it)) for n, it in enumerate(added)], usage, False)
-            return tuple((*added[n][:5], len(chosen) == 1) for _, n, _ in chosen)
-        # What takes other arguments is probably not what is called, which may be in a library's base class.
-        return assigned + tuple((*it[:5], self.symbol(it).arity is None) for it in unfit if it[0] == DEFINITION)
+                unfit = unfit or definitions
+        if extension_rivals:
+            return self._best_of_rivals(extension_rivals, usage)
+        # A method that takes other arguments is probably not the one called, which may be in a library's base class.
+        return assignments + tuple([replace(each, certain=self.symbol(each).arity is None) for each in unfit])
 
-    def _takes(self, symbol: Symbol, usage: str) -> bool:
-        # Where there are prototypes, a definition does not say which arguments may be left out.
-        return fits(symbol, usage) or (self.linking.prototypes and symbol.kind == FUNCTION and usage != AS_TYPE)
+    def _best_of_rivals(self, rivals: list[Definition], usage: Usage) -> Meanings:
+        """Choose by the usage alone among definitions of equal rank, such as those in several extensions."""
+        overloads = [Overload(rival.path, position, self.symbol(rival)) for position, rival in enumerate(rivals)]
+        chosen = best_overloads(overloads, usage, in_shared_unit=False)
+        return tuple(replace(rivals[overload.position], certain=len(chosen) == 1) for overload in chosen)
 
-    def _lineage(self, thing: Thing) -> Iterable[Thing]:
-        own = (TYPE, thing[1], thing[2])
-        if thing[0] != ABOVE:
-            yield own
-        yield from self._ask(Resolver._ancestors, own)
+    def _any_accepts(self, symbols: list[Symbol], usage: str) -> bool:
+        # In a language with prototypes, a function's definition does not say which arguments may be left out.
+        any_call_fits = self.linking.prototypes and usage != AS_TYPE
+        return any(fits(symbol, usage) or (any_call_fits and symbol.kind == FUNCTION) for symbol in symbols)
 
-    def _ancestors(self, kind: Thing) -> Things:
-        """In the order in which they are searched: its own extensions first, and a base after all that share it."""
-        order, seen = [], {kind}
-        stack = [(kind, list(self._ask(Resolver._bases, kind)))]
+    def _search_order(self, owner: OfClass) -> Iterable[ClassType]:
+        """Yield the classes in which a member is looked for. Ancestors are worked out only if the search gets there."""
+        start = ClassType(owner.unit, owner.key)
+        if type(owner) is not Super:
+            yield start
+        yield from self._memoised(Resolver._ancestors, start)
+
+    def _ancestors(self, start: ClassType) -> tuple[ClassType, ...]:
+        """Return a class's extensions and then its ancestors. A base comes after all classes that inherit from it."""
+        finished, seen = [], {start}
+        stack = [(start, list(self._memoised(Resolver._bases, start)))]
         while stack:
-            if not stack[-1][1]:
-                order.append(stack.pop()[0])
-            elif (base := stack[-1][1].pop()) not in seen:
+            current, unvisited_bases = stack[-1]
+            if not unvisited_bases:
+                finished.append(current)
+                stack.pop()
+            elif (base := unvisited_bases.pop()) not in seen:
                 seen.add(base)
-                stack.append((base, list(self._ask(Resolver._bases, base))))
-        return tuple(dict.fromkeys([*self._ask(Resolver._extensions, kind), *order[-2::-1]]))
+                stack.append((base, list(self._memoised(Resolver._bases, base))))
+        return tuple(dict.fromkeys([*self._memoised(Resolver._extensions, start), *reversed(finished[:-1])]))
 
-    def _extensions(self, kind: Thing) -> Things:
-        if not self.linking.extensions or LOCAL in kind[2]:
+    def _extensions(self, extended: ClassType) -> tuple[ClassType, ...]:
+        """Return the blocks, in any file, that add members to a class."""
+        if not self.linking.extensions or LOCAL in extended.key:
             return ()
-        offers = (offer.partition(" ") for offer in self.offered(extension_key(self.linking.family, kind[2])))
-        return tuple((TYPE, path, key) for key, _, path in offers if kind in self._ask(Resolver._own, path, key))
+        blocks = (value.partition(" ") for value in self.find(extension_key(self.linking.family, extended.key)))
+        return tuple(
+            ClassType(path, key)
+            for key, _, path in blocks
+            if extended in self._memoised(Resolver._self_types, path, key)
+        )
 
-    def _bases(self, kind: Thing) -> Things:
-        _, unit, key = kind
-        bases = list(self._ask(Resolver._extensions, kind))
-        for path in self.offered(f"{unit} {key}") if unit.startswith("/") else (unit,):
-            for symbol in self._in_file(path, key):
+    def _bases(self, derived: ClassType) -> tuple[ClassType, ...]:
+        """Return a class's extensions and its direct bases."""
+        unit, key = derived.unit, derived.key
+        bases = list(self._memoised(Resolver._extensions, derived))
+        for path in self.find(unit_key(unit, key)) if unit.startswith(SHARED) else (unit,):
+            for symbol in self._symbols(path, key):
                 if symbol.kind in (CLASS, INTERFACE):
-                    found = (thing for expr in symbol.values for thing in self.held(self.resolve(path, expr)))
-                    bases += ((TYPE, it[1], it[2]) for it in found if it[0] in (TYPE, OBJECT, META))
+                    bases += (
+                        ClassType(base.unit, base.key)
+                        for expr in symbol.values
+                        for base in self.values_of(self.resolve(path, expr))
+                        if isinstance(base, (ClassType, Instance, ClassObject))
+                    )
         return tuple(bases)
 
 
-def _ours(things: Things) -> Things:
-    return tuple(it for it in things if it is not _FOREIGN) if _FOREIGN in things else things
+def _distinct(meanings: list[Meaning]) -> Meanings:
+    """Drop the duplicates. If too many meanings are left to be of use, return only `UNRESOLVED`."""
+    if len(meanings) < 2:
+        return tuple(meanings)
+    distinct = tuple(dict.fromkeys(meanings))
+    limit = MAX_RIVALS if type(distinct[-1]) is Definition else MAX_MEANINGS
+    return distinct if len(distinct) <= limit else (UNRESOLVED,)
+
+
+def _definitions_among(meanings: Meanings) -> list[Definition]:
+    return [meaning for meaning in meanings if type(meaning) is Definition]
+
+
+def _without_import_marker(meanings: Meanings) -> Meanings:
+    return tuple([meaning for meaning in meanings if meaning is not IMPORTED]) if IMPORTED in meanings else meanings

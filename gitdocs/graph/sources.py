@@ -1,4 +1,4 @@
-"""Which files take part in the graph, and what is read from each."""
+"""Deciding which files take part in the graph, and reading the symbols and references of each."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -7,40 +7,42 @@ from functools import cache
 
 from msgspec import Raw, Struct, msgpack
 
-from gitdocs.graph.world import Source
+from gitdocs.graph.symbol_index import FileSymbols
 from gitdocs.index.index import Index
-from gitdocs.model.references import VARIABLE, References, Site, Symbol, Symbols
+from gitdocs.model.references import VARIABLE, FileReferences, Reference, Symbol, Symbols
 from gitdocs.syntax import registry
 from gitdocs.syntax.references.extract import has_rules, linking
 
 _decode_symbols = msgpack.Decoder(Symbols).decode
-_decode_sites = msgpack.Decoder(list[Site]).decode
+_decode_references = msgpack.Decoder(list[Reference]).decode
 
 
-class Packed(Struct, frozen=True, array_like=True):
-    """`References`, with each part left encoded."""
+class EncodedReferences(Struct, frozen=True, array_like=True):
+    """A `FileReferences` whose three parts are still encoded, so that each is decoded only if it is needed."""
 
     symbols: Raw
-    sites: Raw
+    references: Raw
     lines: Raw
 
-    def source(self, language: str) -> Source:
-        return Source(language, _decode_symbols(self.symbols))
+    def decode_symbols(self, language: str) -> FileSymbols:
+        return FileSymbols(language, _decode_symbols(self.symbols))
 
-    def unpack_sites(self) -> list[Site]:
-        return _decode_sites(self.sites)
+    def decode_references(self) -> list[Reference]:
+        return _decode_references(self.references)
 
 
-class Encoded(Mapping[str, Source | None]):
-    """Sources that are decoded each time they are read, as decoded ones take ten times the memory."""
+class LazySymbols(Mapping[str, FileSymbols | None]):
+    """The symbols of many files, by path. They are decoded on every access, as decoded ones take six times the room."""
 
     def __init__(self, files: Mapping[str, tuple[str, bytes] | None]) -> None:
-        """Each path has its language and symbols."""
+        """`files` has the language and the encoded symbols of each path, or None for a file that is gone."""
         self._files = files
 
-    def __getitem__(self, path: str) -> Source | None:
-        file = self._files[path]
-        return Source(file[0], _decode_symbols(file[1])) if file else None
+    def __getitem__(self, path: str) -> FileSymbols | None:
+        if (file := self._files[path]) is None:
+            return None
+        language, symbols = file
+        return FileSymbols(language, _decode_symbols(symbols))
 
     def __contains__(self, path: object) -> bool:
         return path in self._files
@@ -53,39 +55,40 @@ class Encoded(Mapping[str, Source | None]):
 
 
 @cache
-def _manifests() -> re.Pattern[str]:
-    """With a group for each language."""
-    listed = {language: spec.manifests for language, spec in registry.specs().items() if spec.manifests}
-    return re.compile("|".join(f"(?P<{name}>{'|'.join(map(translate, its))})" for name, its in listed.items()))
+def _manifest_pattern() -> re.Pattern[str]:
+    """Return a pattern for the file name of any manifest. The group that matches is named after the language."""
+    globs = {language: spec.manifests for language, spec in registry.specs().items() if spec.manifests}
+    return re.compile("|".join(f"(?P<{name}>{'|'.join(map(translate, globs[name]))})" for name in globs))
 
 
-def _configures(path: str) -> str | None:
-    found = _manifests().match(path, path.rfind("/") + 1)
-    return found.lastgroup if found else None
+def _manifest_language(path: str) -> str | None:
+    """Return the language whose imports the file configures, or None if the file is no manifest."""
+    match = _manifest_pattern().match(path, path.rfind("/") + 1)
+    return match.lastgroup if match else None
 
 
 def languages(index: Index, paths: Collection[str]) -> dict[str, str]:
-    """Of those paths that take part."""
-    found = {path: language for path in paths if (language := _configures(path))}
+    """Return the language of each path that takes part in the graph, as code or as a manifest."""
+    by_path = {path: language for path in paths if (language := _manifest_language(path))}
     for path, language in index.scope.languages(index.scope.indexed(paths)).items():
         if language and has_rules(language):
-            found.setdefault(path, language)
-    return found
+            by_path.setdefault(path, language)
+    return by_path
 
 
 def parse(index: Index, blobs: Mapping[str, str]) -> None:
-    """Do the slow part of reading them."""
-    index.outlines.parse_all([file for file in blobs.items() if not _configures(file[0])])
+    """Parse the files and cache the results, so that a later `read` of them is quick."""
+    index.outlines.parse_all([(path, blob) for path, blob in blobs.items() if not _manifest_language(path)])
 
 
-def read(index: Index, blobs: Mapping[str, str]) -> dict[str, Packed]:
-    """By path. A file that could not be parsed is there, and empty."""
-    code = [path for path in blobs if not _configures(path)]
-    found = dict(zip(code, index.outlines.references((path, blobs[path]) for path in code), strict=True))
+def read(index: Index, blobs: Mapping[str, str]) -> dict[str, EncodedReferences]:
+    """Return the symbols and references of each path's blob. They are empty for a file that could not be parsed."""
+    code = [path for path in blobs if not _manifest_language(path)]
+    encoded = dict(zip(code, index.outlines.references((path, blobs[path]) for path in code), strict=True))
     for path, blob in blobs.items():
-        if (language := _configures(path)) and (read_manifest := linking(language).read_manifest):
+        if (language := _manifest_language(path)) and (read_manifest := linking(language).read_manifest):
             settings = read_manifest(index.blobs.read(blob).decode("utf-8-sig", "replace"))
             symbols: Symbols = {key: (Symbol(VARIABLE, "", (tuple(values),)),) for key, values in settings.items()}
-            found[path] = msgpack.encode(References(symbols))
-    empty = msgpack.encode(References())
-    return {path: msgpack.decode(found.get(path) or empty, type=Packed) for path in blobs}
+            encoded[path] = msgpack.encode(FileReferences(symbols))
+    empty = msgpack.encode(FileReferences())
+    return {path: msgpack.decode(encoded.get(path) or empty, type=EncodedReferences) for path in blobs}

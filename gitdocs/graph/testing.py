@@ -12,11 +12,12 @@ _SETUP = re.compile(r"_|set_?up|tear_?down", re.IGNORECASE)
 
 
 def is_test_file(path: str) -> bool:
+    """Return whether a file is named as a file of tests."""
     return bool(_FILE.search(path))
 
 
 def is_test_code(path: str) -> bool:
-    """Whether a file is named as a file of tests, or lies in a folder of tests."""
+    """Return whether a file is named as a file of tests, or lies in a folder of tests."""
     return bool(_FILE.search(path) or _FOLDER.search(path))
 
 
@@ -25,12 +26,16 @@ def _among_tests(path: str, entity: Entity) -> bool:
 
 
 def is_named_as_test(path: str, entity: Entity) -> bool:
-    """Only a test runner calls it."""
+    """Return whether an entity is a test block, or a function that a test runner finds by its name."""
     return entity.kind == "test" or (_among_tests(path, entity) and bool(_CASE.match(entity.short)))
 
 
 def is_test(path: str, entity: Entity) -> bool:
-    """Where annotations mark the tests, this takes in the helpers beside them."""
+    """Return whether an entity counts as a test.
+
+    Some languages mark tests by annotations, which are not read. So every function of a test suite counts, helpers
+    included, unless its name shows that it is private or sets up or tears down.
+    """
     if _among_tests(path, entity) and _SUITE.search(entity.name):
         return not _SETUP.match(entity.short)
     return is_named_as_test(path, entity) or (entity.kind == "function" and entity.name.startswith("tests."))

@@ -1,8 +1,8 @@
-"""The files of code from which the graph has no edges."""
+"""Listing the files of code from which the graph has no edges."""
 
 import os
 
-from gitdocs.graph.store import Graph
+from gitdocs.graph.store import StoredGraph
 from gitdocs.index.index import Index
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.syntax import registry
@@ -18,28 +18,29 @@ _OTHER_CODE = frozenset(
 _NO_EDGES = "no edges are read from its language"
 
 
-def unread_files(index: Index, graph: Graph, snapshot: Snapshot) -> dict[str, str]:
-    """The reason for each file, by path."""
-    rows = graph.rows()
+def unread_files(index: Index, graph: StoredGraph, snapshot: Snapshot) -> dict[str, str]:
+    """Return the path of each file of code whose references were not read, with the reason."""
+    in_graph = graph.files()
     # Prose has no grammar, and data is outlined only to a certain depth.
     code = {name for name, spec in registry.specs().items() if spec.grammar and spec.max_depth is None}
     absent = [
         path
         for path in index.repo.files(snapshot)
-        if path not in rows and (registry.language_of(path) in code or os.path.splitext(path)[1] in _OTHER_CODE)
+        if path not in in_graph and (registry.language_of(path) in code or os.path.splitext(path)[1] in _OTHER_CODE)
     ]
-    found = {}
+    reasons = {}
     if absent:
         in_scope, attributes = set(index.scope.included(absent)), index.scope.attributes(absent)
         for path, language in index.scope.languages(absent).items():
             if path not in in_scope:
-                found[path] = "it is excluded"
+                reasons[path] = "it is excluded"
             elif foreign := attributes[path].foreign:
-                found[path] = f"it is {foreign}"
+                reasons[path] = f"it is {foreign}"
             else:
-                found[path] = "it is outside the sparse checkout" if language and has_rules(language) else _NO_EDGES
+                reasons[path] = "it is outside the sparse checkout" if language and has_rules(language) else _NO_EDGES
     skipped = set(index.outlines.skipped_blobs())
-    versions = index.outlines.versions((path, row.blob) for path, row in rows.items() if row.blob in skipped)
-    return found | {
-        it.path: it.outline.skipped for it in versions if it.outline.skipped and it.outline.language in code
-    }
+    versions = index.outlines.versions((path, file.blob) for path, file in in_graph.items() if file.blob in skipped)
+    for version in versions:
+        if version.outline.skipped and version.outline.language in code:
+            reasons[version.path] = version.outline.skipped
+    return reasons

@@ -7,7 +7,7 @@ from msgspec import Struct, msgpack
 
 from gitdocs.cache.database import Database
 from gitdocs.git.changes import changes_between
-from gitdocs.graph.store import Graph
+from gitdocs.graph.store import StoredGraph
 from gitdocs.index.index import Index
 from gitdocs.model.snapshot import Snapshot
 
@@ -25,7 +25,7 @@ def update(index: Index, snapshot: Snapshot) -> list[str]:
 
 
 @contextmanager
-def current(index: Index, snapshot: Snapshot) -> Iterator[Graph]:
+def current(index: Index, snapshot: Snapshot) -> Iterator[StoredGraph]:
     """The graph of `snapshot`, which no other process can change under the reader."""
     name = _name(index, snapshot)
     _catch_up(index, name, snapshot)
@@ -47,7 +47,7 @@ def drop_departed(index: Index) -> None:
     graphs = dict(index.cache.execute("SELECT name, id FROM graphs WHERE name != ?", (_COMMITS,)))
     for name in graphs.keys() - {f"worktree {it}" for it in index.repo.worktrees()} if len(graphs) > 1 else ():
         with index.cache.transaction():
-            Graph(index.cache, graphs[name]).clear()
+            StoredGraph(index.cache, graphs[name]).clear()
             index.cache.execute("DELETE FROM graphs WHERE name = ?", (name,))
 
 
@@ -61,14 +61,14 @@ def _stored(db: Database, name: str) -> tuple[int, _State] | None:
     return (row[0], msgpack.decode(row[1], type=_State)) if row else None
 
 
-def _graph_of(index: Index, name: str, snapshot: Snapshot, db: Database | None = None) -> Graph | None:
+def _graph_of(index: Index, name: str, snapshot: Snapshot, db: Database | None = None) -> StoredGraph | None:
     """The stored graph, if it is current."""
     db = db or index.cache
     if stored := _stored(db, name):
         number, state = stored
         same_files = (state.snapshot.commit, state.snapshot.overlay) == (snapshot.commit, snapshot.overlay)
         if same_files and state.cache_key == index.cache_key():
-            return Graph(db, number)
+            return StoredGraph(db, number)
     return None
 
 
@@ -83,7 +83,7 @@ def _catch_up(index: Index, name: str, snapshot: Snapshot) -> list[str]:
         blobs = _candidates(index, usable, snapshot)
         languages = sources.languages(index, [path for path, blob in blobs.items() if blob])
         wanted = {path: (blob, languages[path]) if blob and path in languages else None for path, blob in blobs.items()}
-        rows = Graph(index.cache, usable[0]).rows(wanted) if usable else {}
+        rows = StoredGraph(index.cache, usable[0]).files(wanted) if usable else {}
         before = {path: (row.blob, row.language) for path, row in rows.items()}
         wanted = {path: file for path, file in wanted.items() if file != before.get(path)}
         sources.parse(index, {path: file[0] for path, file in wanted.items() if file})
@@ -92,7 +92,7 @@ def _catch_up(index: Index, name: str, snapshot: Snapshot) -> list[str]:
                 continue
             state = _State(snapshot, index.cache_key())
             query = "INSERT INTO graphs VALUES (NULL, ?1, ?2) ON CONFLICT (name) DO UPDATE SET state = ?2 RETURNING id"
-            graph = Graph(index.cache, index.cache.execute(query, (name, msgpack.encode(state))).fetchall()[0][0])
+            graph = StoredGraph(index.cache, index.cache.execute(query, (name, msgpack.encode(state))).fetchall()[0][0])
             if not usable:
                 graph.clear()
             return relink(index, graph, wanted, first=not usable)
@@ -106,4 +106,4 @@ def _candidates(index: Index, stored: tuple[int, _State] | None, snapshot: Snaps
     number, state = stored
     if index.repo.has_commit_of(state.snapshot):
         return {change.new_path: change.new_blob for change in changes_between(index.repo, state.snapshot, snapshot)}
-    return {**dict.fromkeys(Graph(index.cache, number).rows()), **index.repo.files(snapshot)}
+    return {**dict.fromkeys(StoredGraph(index.cache, number).files()), **index.repo.files(snapshot)}

@@ -88,9 +88,9 @@ class Outlines:
         """Return `version` with the damage of a syntax error undone, as far as a neighbouring version allows."""
         if not version.outline.damaged or version.mended or neighbour.outline.language != version.outline.language:
             return version
-        from gitdocs.syntax.mend import mend
+        from gitdocs.syntax.error_recovery import recover_outline
 
-        outline = mend(neighbour.outline, neighbour.source, version.outline, version.source)
+        outline = recover_outline(neighbour.outline, neighbour.source, version.outline, version.source)
         return (
             version if outline == version.outline else Version(version.path, version.blob, outline, version.read, True)
         )
@@ -125,7 +125,7 @@ class Outlines:
         """Start a worker and load a grammar now, so that the first real file does not wait for them."""
         from gitdocs.syntax.pool import Job
 
-        list(self._parsers().parse([Job(language, b"\n", "", references=True)]))
+        list(self._parsers().map([Job(language, b"\n", "", references=True)]))
 
     def expect(self, saved: str) -> None:
         """Begin to parse a file that was just saved. Its outline can be used while its references are still read."""
@@ -159,7 +159,7 @@ class Outlines:
 
         present = [parse for parse in failed if self._repo.objects.id_of(parse.blob)]
         jobs = (Job(parse.extractor.split()[0], self._blobs.read(parse.blob), "", True) for parse in present)
-        with closing(self._parsers().parse(jobs)) as results:
+        with closing(self._parsers().map(jobs)) as results:
             return any(not parsed.outline.skipped for parsed in results)
 
     def trim(self, current: Callable[[], Collection[str]]) -> None:
@@ -236,7 +236,7 @@ class Outlines:
                     unreadable.append(parse)
 
         rows: list[Sequence[object]] = []
-        with closing(self._parsers().parse(jobs())) as results:
+        with closing(self._parsers().map(jobs())) as results:
             for parsed in results:
                 self.parsed += 1
                 parse, outline = started.popleft(), msgspec.msgpack.encode(parsed.outline)

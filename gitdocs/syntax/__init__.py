@@ -1,1 +1,1 @@
-"""Bytes to outlines. The only package that uses tree-sitter."""
+"""Parsing: from the bytes of a file to its outline and references. No other package uses tree-sitter."""

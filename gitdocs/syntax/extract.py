@@ -1,4 +1,4 @@
-"""One file's outline and references. This runs in a worker process: see pool.py."""
+"""Extracting one file's outline and references. This runs in a worker process of `pool.Parsers`."""
 
 import re
 from importlib import import_module
@@ -6,9 +6,9 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from gitdocs.model.outline import Outline
-from gitdocs.syntax.findings import Findings, LimitError
 from gitdocs.syntax.fingerprints import build_outline
 from gitdocs.syntax.nesting import nest
+from gitdocs.syntax.raw_outline import LimitError, RawOutline
 from gitdocs.syntax.registry import Spec, specs
 from gitdocs.syntax.spans import fit_spans
 
@@ -20,18 +20,18 @@ _SMALL = 50_000
 _STRAY = re.compile("[\udc80-\udcff]")
 
 _last: dict[tuple[str, bytes], "tuple[Tree, Outline]"] = {}
-"""Of one text, whose references may be asked for next."""
+"""The tree and outline of the text that was parsed last, as its references are often asked for next."""
 
 
 def extract(language: str, source: bytes, path: str = "", references: bool = False) -> tuple[Outline, bytes]:
-    """The outline, and the encoded references if they are asked for and the language has any."""
+    """Return the outline, and the encoded references if they are asked for and the language has rules for them."""
     spec = specs()[language]
     try:
         _check(source, spec)
         if spec.grammar:
             return _from_tree(language, spec, source, path, references)
-        findings = _module(f"{language}.reader").read(source)
-        return _outline(language, spec, source, findings), b""
+        raw = _module(f"{language}.reader").read(source)
+        return _outline(language, spec, source, raw), b""
     except LimitError as limit:
         return Outline(language, skipped=str(limit)), b""
     except ModuleNotFoundError as missing:
@@ -42,9 +42,10 @@ def extract(language: str, source: bytes, path: str = "", references: bool = Fal
 
 
 def _check(source: bytes, spec: Spec) -> None:
+    """Raise `LimitError` for a file that should not be parsed."""
     if len(source) > spec.max_megabytes * 1_000_000:
         raise LimitError(f"it is larger than {spec.max_megabytes} MB")
-    if b"\0" in source[:8000]:  # git's own test
+    if b"\0" in source[:8000]:  # This is the test that git uses.
         raise LimitError("it is binary")
     if source.startswith(b"version https://git-lfs.github.com/spec/"):
         raise LimitError("it is stored in Git LFS")
@@ -55,7 +56,7 @@ def _check(source: bytes, spec: Spec) -> None:
 
 def _from_tree(language: str, spec: Spec, source: bytes, path: str, references: bool) -> tuple[Outline, bytes]:
     if (language, source) not in _last:
-        _last.clear()  # first, as parsing edits the earlier tree
+        _last.clear()  # This comes first, because parsing edits the earlier tree.
         _last[language, source] = _read(language, spec, source, path)
     tree, outline = _last[language, source]
     if not references:
@@ -82,7 +83,7 @@ def _module(name: str) -> ModuleType:
     return import_module(f"gitdocs.syntax.languages.{name}")
 
 
-def _outline(language: str, spec: Spec, source: bytes, findings: Findings) -> Outline:
-    entities = nest(findings, source, spec)
-    fit_spans(entities, findings, source, spec)
-    return build_outline(language, spec, source, findings, entities)
+def _outline(language: str, spec: Spec, source: bytes, raw: RawOutline) -> Outline:
+    entities = nest(raw, source, spec)
+    fit_spans(entities, raw, source, spec)
+    return build_outline(language, spec, source, raw, entities)

@@ -1,7 +1,7 @@
-"""Fingerprints for every entity, in one sweep over the file.
+"""Computing the fingerprints of every entity, in one sweep over the file.
 
-The tree says only where comments, strings and entities are. All else is split into tokens by a regular expression,
-which is many times faster than visiting the tree's leaves from Python.
+The syntax tree says only where comments, strings and entities are. All else is split into tokens by a regular
+expression, which is many times faster than visiting the tree's leaves from Python.
 """
 
 import re
@@ -13,8 +13,8 @@ from hashlib import blake2b
 from msgspec import Struct
 
 from gitdocs.model.outline import Entity, Outline
-from gitdocs.syntax.findings import BOM, Definition, Findings, Span, outermost
 from gitdocs.syntax.nesting import TYPES
+from gitdocs.syntax.raw_outline import BOM, Candidate, RawOutline, Span, outermost
 from gitdocs.syntax.registry import Spec
 
 # What can happen at an offset, in the order in which it is handled there.
@@ -35,7 +35,9 @@ class _Text(Struct, gc=False):
 
     start: int
     code: list[bytes] = []
+    """The text without comments, and with a mark in place of each string."""
     written: list[bytes] = []
+    """The text as it is written, comments included."""
     strings: list[bytes] = []
     body: int = 0
     """How many pieces of `code` come before the body."""
@@ -47,47 +49,49 @@ def fingerprint(data: bytes) -> int:
     return int.from_bytes(blake2b(data, digest_size=8).digest(), "little", signed=True)
 
 
-def build_outline(language: str, spec: Spec, source: bytes, findings: Findings, found: list[Definition]) -> Outline:
-    comments = outermost(findings.comments + findings.docstrings)
-    ignored = outermost(comments + findings.noise)
-    texts = _sweep(source, spec, findings, ignored, found)
+def build_outline(language: str, spec: Spec, source: bytes, raw: RawOutline, candidates: list[Candidate]) -> Outline:
+    """Return the outline of a file whose candidates have been nested and have had their spans fitted."""
+    comments = outermost(raw.comments + raw.docstrings)
+    ignored = outermost(comments + raw.noise)
+    texts = _sweep(source, spec, raw, ignored, candidates)
     split = _tokenizer(spec.ignored).findall
-    lines = _line_numbers(source, found)
+    lines = _line_numbers(source, candidates)
     entities = []
-    owns: dict[int, int] = {}
+    own_fingerprints: dict[int, int] = {}
     # Backwards, so that children are done before their parent.
-    for index in range(len(found) - 1, -1, -1):
-        definition, text = found[index], texts[index]
+    for index in range(len(candidates) - 1, -1, -1):
+        candidate, text = candidates[index], texts[index]
         head, body = split(b"".join(text.code[: text.body])), split(b"".join(text.code[text.body :]))
-        own = owns[id(definition)] = owns.get(id(definition.shares)) or _own(head + body, text.strings, spec)
+        own = own_fingerprints.get(id(candidate.shares)) or _code_fingerprint(head + body, text.strings, spec)
+        own_fingerprints[id(candidate)] = own
         whole = fingerprint(b"%d %b" % (own, b" ".join(text.children))) if text.children else own
         signature = 0
-        if definition.signature:
-            signature = _own(split(_without(ignored, source, definition.signature)), [], spec)
+        if candidate.signature:
+            signature = _code_fingerprint(split(_without(ignored, source, candidate.signature)), [], spec)
         entities.append(
             Entity(
-                definition.kind,
-                definition.name,
-                definition.short,
-                definition.parent,
-                lines[definition.start],
-                lines[max(definition.start, definition.end - 1)],
-                lines[definition.name_at],
-                definition.start,
-                definition.end,
-                definition.body,
+                candidate.kind,
+                candidate.name,
+                candidate.short,
+                candidate.parent,
+                lines[candidate.start],
+                lines[max(candidate.start, candidate.end - 1)],
+                lines[candidate.name_at],
+                candidate.start,
+                candidate.end,
+                candidate.body,
                 signature,
                 own,
                 whole,
-                _layout(text.written, definition.kind, _indentation(source, definition.start), spec),
+                _layout_fingerprint(text.written, candidate.kind, _indentation(source, candidate.start), spec),
                 len(body) + text.child_tokens,
             )
         )
-        if definition.parent >= 0:
+        if candidate.parent >= 0:
             # A constructor bears its class's name, and renaming the class must not change the class's fingerprints.
-            named = definition.short.lstrip("~") != found[definition.parent].short
-            parent = texts[definition.parent]
-            parent.children.append(b"%b %d" % (definition.short.encode() if named else b"", whole))
+            named = candidate.short.lstrip("~") != candidates[candidate.parent].short
+            parent = texts[candidate.parent]
+            parent.children.append(b"%b %d" % (candidate.short.encode() if named else b"", whole))
             parent.child_tokens += len(head) + len(body) + text.child_tokens + 1
     module = texts[-1]
     # A change of line endings or of the BOM is one cosmetic change to the module, not one to every entity.
@@ -95,34 +99,22 @@ def build_outline(language: str, spec: Spec, source: bytes, findings: Findings, 
     return Outline(
         language,
         tuple(reversed(entities)),
-        _own(split(b"".join(module.code)), module.strings, spec),
-        _layout(module.written, "module", b"", spec),
+        _code_fingerprint(split(b"".join(module.code)), module.strings, spec),
+        _layout_fingerprint(module.written, "module", b"", spec),
         array("I", [offset for span in comments for offset in span]).tobytes(),
-        findings.damaged,
-        package=".".join(source[start:end].decode("utf-8", "replace") for start, end in findings.package),
+        raw.damaged,
+        package=".".join(source[start:end].decode("utf-8", "replace") for start, end in raw.package),
     )
 
 
-def _sweep(source: bytes, spec: Spec, findings: Findings, ignored: list[Span], found: list[Definition]) -> list[_Text]:
-    """Deal the file out to the entities, and last of all to the module."""
-    texts = [_Text(definition.start) for definition in found] + [_Text(-1)]
-    events: list[tuple[int, int, int]] = [(start, _STRING, -end) for start, end in findings.strings]
-    events += [(start, _TEXT, -end) for start, end in findings.texts]
-    events += [(start, _IGNORED, -end) for start, end in ignored]
-    events += [(end, _BLOCK_END, start) for start, end in findings.blocks]
-    for index, definition in enumerate(found):
-        if definition.start < definition.end:
-            events += ((definition.start, _OPEN, index), (definition.end, _CLOSE, -index))
-            events.append((definition.body, _BODY, index))
-            events += [(start, _CUT, -end) for start, end in definition.cuts]
-    events.append((len(source), _CUT, -len(source)))
-    events.sort()
-
+def _sweep(source: bytes, spec: Spec, raw: RawOutline, ignored: list[Span], candidates: list[Candidate]) -> list[_Text]:
+    """Split the file into the own text of each entity. The last item has the text outside every entity."""
+    texts = [_Text(candidate.start) for candidate in candidates] + [_Text(-1)]
     text = texts[-1]
     stack = [text]
     at = len(BOM) if source.startswith(BOM) else 0
     after_child = False
-    for offset, event, value in events:
+    for offset, event, value in _events(raw, ignored, candidates, len(source)):
         if offset > at:
             piece = source[at:offset]
             text.code.append(piece)
@@ -141,18 +133,7 @@ def _sweep(source: bytes, spec: Spec, findings: Findings, ignored: list[Span], f
             piece = source[offset:at]
             if after_child:
                 piece, after_child = _close_gap(text.written, piece), False
-            if event == _TEXT:
-                text.code.append(_STRING_MARK)
-                text.strings.append(_dedented(piece.replace(b"\r\n", b"\n")))
-                text.written.append(piece)
-            elif event == _STRING:
-                piece = piece.replace(b"\r\n", b"\n")
-                text.code.append(_STRING_MARK)
-                text.strings.append(piece if spec.quotes_matter_with is None else _unquoted(piece, spec))
-                text.written.append(piece.replace(b"\n", _STRING_MARK))
-            else:
-                text.code.append(b" ")
-                text.written.append(piece)
+            _add_special(text, piece, event, spec)
         elif event == _OPEN:
             text = texts[value]
             stack.append(text)
@@ -168,8 +149,43 @@ def _sweep(source: bytes, spec: Spec, findings: Findings, ignored: list[Span], f
     return texts
 
 
+def _events(raw: RawOutline, ignored: list[Span], candidates: list[Candidate], size: int) -> list[tuple[int, int, int]]:
+    """Return the offset, the kind and the value of every event of the sweep, in order.
+
+    The value is an entity's index, the end of a span, or the start of a block. It is negated where the larger must
+    be handled first.
+    """
+    events: list[tuple[int, int, int]] = [(start, _STRING, -end) for start, end in raw.strings]
+    events += [(start, _TEXT, -end) for start, end in raw.texts]
+    events += [(start, _IGNORED, -end) for start, end in ignored]
+    events += [(end, _BLOCK_END, start) for start, end in raw.blocks]
+    for index, candidate in enumerate(candidates):
+        if candidate.start < candidate.end:
+            events += ((candidate.start, _OPEN, index), (candidate.end, _CLOSE, -index))
+            events.append((candidate.body, _BODY, index))
+            events += [(start, _CUT, -end) for start, end in candidate.cuts]
+    events.append((size, _CUT, -size))
+    events.sort()
+    return events
+
+
+def _add_special(text: _Text, piece: bytes, event: int, spec: Spec) -> None:
+    """Add a string, a comment or a token that a formatter may remove to an entity's text."""
+    if event == _TEXT:
+        text.code.append(_STRING_MARK)
+        text.strings.append(_dedented(piece.replace(b"\r\n", b"\n")))
+    elif event == _STRING:
+        piece = piece.replace(b"\r\n", b"\n")
+        text.code.append(_STRING_MARK)
+        text.strings.append(piece if spec.quotes_matter_with is None else _unquoted(piece, spec))
+        piece = piece.replace(b"\n", _STRING_MARK)
+    else:
+        text.code.append(b" ")
+    text.written.append(piece)
+
+
 def _close_gap(written: list[bytes], piece: bytes) -> bytes:
-    """The text that follows a child, after the line that the child stood on has been taken out."""
+    """Return the text that follows a child entity, as it would be if the child's lines were not there."""
     rest = piece.lstrip()
     if not rest:
         return b""
@@ -188,14 +204,16 @@ def _tokenizer(ignored: str) -> re.Pattern[bytes]:
     return re.compile(rb"[0-9A-Z_a-z\x80-\xff]++|\+\+|--|&&|[^\s%b]" % re.escape(ignored).encode())
 
 
-def _own(tokens: list[bytes], strings: list[bytes], spec: Spec) -> int:
+def _code_fingerprint(tokens: list[bytes], strings: list[bytes], spec: Spec) -> int:
+    """Return a fingerprint of tokens and strings that ignores layout and optional separators."""
     code = b" ".join(tokens).rstrip(b" " + spec.separators.encode())
     if spec.trailing_commas and b"," in code:
         code = _TRAILING_COMMA.sub(b"", code)
     return fingerprint(b"\0".join((code, *strings)))
 
 
-def _layout(written: list[bytes], kind: str, indentation: bytes, spec: Spec) -> int:
+def _layout_fingerprint(written: list[bytes], kind: str, indentation: bytes, spec: Spec) -> int:
+    """Return a fingerprint of text as it is written, which ignores only how far the whole of it is indented."""
     text = b"".join(written).replace(b"\r\n", b"\n").strip().rstrip(spec.separators.encode())
     if kind in _CONTAINERS:
         # Blank lines, and the space inside an otherwise empty pair of braces, come and go with children.
@@ -206,9 +224,9 @@ def _layout(written: list[bytes], kind: str, indentation: bytes, spec: Spec) -> 
 
 
 def _unquoted(string: bytes, spec: Spec) -> bytes:
-    """A string without its choice of quotes, unless the choice changes what it means."""
+    """Return a string literal without its quotes, unless the choice of quotes changes what it means."""
     quoted = _QUOTED.fullmatch(string)
-    if not quoted or (spec.quotes_matter_with and any(it in string for it in spec.quotes_matter_with.encode())):
+    if not quoted or (spec.quotes_matter_with and any(byte in string for byte in spec.quotes_matter_with.encode())):
         return string
     prefix, content = quoted[1].lower(), quoted[3]
     if b"\\" in content and b"r" not in prefix:
@@ -222,6 +240,7 @@ def _dedented(text: bytes) -> bytes:
 
 
 def _without(ignored: list[Span], source: bytes, spans: list[Span]) -> bytes:
+    """Return the text of the spans without the ignored parts, and with all quotes made alike."""
     pieces = []
     for start, end in sorted(set(spans)):
         for gap_start, gap_end in ignored[bisect_left(ignored, (start, 0)) : bisect_left(ignored, (end, 0))]:
@@ -236,8 +255,8 @@ def _indentation(source: bytes, offset: int) -> bytes:
     return indent[0] if indent else b""
 
 
-def _line_numbers(source: bytes, found: list[Definition]) -> dict[int, int]:
-    offsets = {offset for each in found for offset in (each.start, each.name_at, max(each.start, each.end - 1))}
+def _line_numbers(source: bytes, candidates: list[Candidate]) -> dict[int, int]:
+    offsets = {offset for each in candidates for offset in (each.start, each.name_at, max(each.start, each.end - 1))}
     lines = {}
     line, counted = 1, 0
     for offset in sorted(offsets):

@@ -1,4 +1,4 @@
-"""Grammars and compiled queries, loaded on first use."""
+"""Loading grammars and compiling queries, each on first use."""
 
 import os
 import re
@@ -15,7 +15,7 @@ _CAPSULE_NAME = b"tree_sitter.Language"  # A capsule does not copy its name, so 
 
 @cache
 def load_grammar(language: str) -> Language:
-    """Raises ImportError if the grammar's package is not installed."""
+    """Return a language's grammar. Raises ImportError if its package is not installed."""
     package, _, function = specs()[language].grammar.partition(":")
     if ":" in function:
         grammar: object = _from_library(package, *function.split(":"))
@@ -26,7 +26,7 @@ def load_grammar(language: str) -> Language:
 
 @cache
 def load_query(language: str, name: str) -> Query | None:
-    """The compiled `<name>.scm` of a language's folder, or None if it has none.
+    """Return the compiled `<name>.scm` of a language's folder, or None if it has none.
 
     A line `; include folder/file.scm` stands for that file, which must belong to a language of the same family.
     """
@@ -37,13 +37,13 @@ def load_query(language: str, name: str) -> Query | None:
 
 
 def _from_library(package: str, library: str, symbol: str) -> int:
-    """The address of a grammar in a shared library inside a package, whose own API needs a much older tree-sitter."""
+    """Return the address of a grammar in a package's shared library. The package's own API needs an old tree-sitter."""
     import ctypes
 
-    found = find_spec(package)
-    if not found or not found.origin:
+    module = find_spec(package)
+    if not module or not module.origin:
         raise ModuleNotFoundError(package, name=package)
-    grammar = ctypes.CDLL(os.path.join(os.path.dirname(found.origin), library))[symbol]
+    grammar = ctypes.CDLL(os.path.join(os.path.dirname(module.origin), library))[symbol]
     grammar.restype = ctypes.c_void_p
     return int(grammar())
 

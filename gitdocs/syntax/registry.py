@@ -1,4 +1,4 @@
-"""Which languages there are, and which one a file is in. Every command comes here, so nothing heavy is imported."""
+"""The list of languages, and which one a file is in. Every command loads this, so it imports nothing heavy."""
 
 import os
 from functools import cache
@@ -48,7 +48,7 @@ def specs() -> dict[str, Spec]:
 
 
 def language_of(path: str, override: str | None = None) -> str | None:
-    """The language of a file, or None. `override` is its `linguist-language` attribute, which has the last word."""
+    """Return a file's language, or None. `override` is its `linguist-language` attribute, which outranks its name."""
     if override:
         return _by_title().get(override.lower().replace(" ", "-"))
     name = path.rpartition("/")[2].lower()
@@ -57,14 +57,14 @@ def language_of(path: str, override: str | None = None) -> str | None:
 
 
 def family(language: str) -> str:
-    """One name for the languages between which code moves, such as JavaScript and TypeScript."""
+    """Return the name shared by languages between which code can move, such as JavaScript and TypeScript."""
     spec = specs().get(language)
     return spec.family if spec and spec.family else language
 
 
 @cache
 def extractor_version(language: str) -> str:
-    """Changes with anything that could change what is extracted from the same bytes."""
+    """Return a checksum that changes with anything that could change what is extracted from the same bytes."""
     folders = [os.path.join(LANGUAGES, other) for other in specs() if family(other) == family(language)]
     installed = [_installed(package) for package in ("tree_sitter", specs()[language].package) if package]
     parts = [_checksum(folder) for folder in (_ENGINE, os.path.join(_ENGINE, "references"), *folders)]
@@ -98,9 +98,9 @@ def _checksum(folder: str) -> int:
 
 @cache
 def _installed(package: str) -> int:
-    """When a package was installed, or 0. Asking for its version would take longer than a whole command may."""
-    found = PathFinder.find_spec(package)
-    return os.stat(found.origin).st_mtime_ns if found and found.origin else 0
+    """Return when a package was installed, or 0. Reading its version would take longer than a whole command may."""
+    module = PathFinder.find_spec(package)
+    return os.stat(module.origin).st_mtime_ns if module and module.origin else 0
 
 
 def _read(path: str) -> bytes:

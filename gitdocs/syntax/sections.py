@@ -1,37 +1,38 @@
-"""What the readers of prose share: headings become sections."""
+"""Turning headings into sections, for the readers of Markdown and reStructuredText."""
 
 import re
 
 from msgspec import Struct
 
-from gitdocs.syntax.findings import BOM, Definition
+from gitdocs.syntax.raw_outline import BOM, Candidate
 
 
 class Heading(Struct, frozen=True):
+    """One heading. Its positions are byte offsets, and its span includes any underline or overline."""
+
     level: int
     title: str
     start: int
     title_at: int
     end: int
-    """Byte offsets of the heading, with any lines that adorn it."""
 
 
 def line_starts(source: bytes) -> list[int]:
-    """The offset of each line, and then the end of the text."""
+    """Return the offset of each line, followed by the length of the text."""
     first = len(source) - len(source.removeprefix(BOM))
     return [first, *(newline.end() for newline in re.finditer(rb"\n", source)), len(source)]
 
 
-def sections(headings: list[Heading], source: bytes) -> list[Definition]:
-    """Each section runs to the next heading of its level or a higher one."""
-    found = []
-    unfinished: list[tuple[int, Definition]] = []
+def sections(headings: list[Heading], source: bytes) -> list[Candidate]:
+    """Return a section for each heading, which runs to the next heading of the same level or a higher one."""
+    candidates = []
+    unfinished: list[tuple[int, Candidate]] = []
     for heading in headings:
         while unfinished and unfinished[-1][0] >= heading.level:
             unfinished.pop()[1].end = heading.start
         cut = heading.start, heading.start + len(source[heading.start : heading.end].rstrip())
         title = " ".join(heading.title.split())
-        section = Definition("section", title, heading.start, len(source), heading.title_at, [cut], body=cut[1])
+        section = Candidate("section", title, heading.start, len(source), heading.title_at, [cut], body=cut[1])
         unfinished.append((heading.level, section))
-        found.append(section)
-    return found
+        candidates.append(section)
+    return candidates

@@ -1,10 +1,11 @@
-"""Syntax trees. The last tree of each recent path is kept, so that its next version is parsed only where it differs."""
+"""Parsing to syntax trees. The trees of recent paths are kept, so a new version is parsed only where it differs."""
+
+from bisect import bisect_left
 
 from tree_sitter import Node, Parser, Tree
 
-from gitdocs.syntax.edits import common_ends
-from gitdocs.syntax.findings import LimitError
 from gitdocs.syntax.grammars import load_grammar
+from gitdocs.syntax.raw_outline import LimitError
 
 MAX_TREE_DEPTH = 2_000
 _REMEMBERED = 4
@@ -28,10 +29,19 @@ def parse_tree(language: str, source: bytes, path: str) -> Tree:
 
 
 def _edited(old: bytes, tree: Tree, new: bytes) -> Tree:
-    start, suffix = common_ends(old, new)
+    """Tell the tree of the old text which part has changed, so that the parser can reuse the rest."""
+    start, suffix = _common_ends(old, new)
     old_end, new_end = len(old) - suffix, len(new) - suffix
     tree.edit(start, old_end, new_end, _point(old, start), _point(old, old_end), _point(new, new_end))
     return tree
+
+
+def _common_ends(old: bytes, new: bytes) -> tuple[int, int]:
+    """Return the lengths of the prefix and of the suffix that two texts share. The two do not overlap."""
+    shortest = min(len(old), len(new))
+    prefix = bisect_left(range(1, shortest + 1), True, key=lambda size: old[:size] != new[:size])
+    suffix = bisect_left(range(1, shortest - prefix + 1), True, key=lambda size: old[-size:] != new[-size:])
+    return prefix, suffix
 
 
 def _point(source: bytes, offset: int) -> tuple[int, int]:
@@ -39,7 +49,10 @@ def _point(source: bytes, offset: int) -> tuple[int, int]:
 
 
 def _check_depth(root: Node) -> None:
-    """Queries slow down sharply with depth. Only nodes with enough descendants to pass the limit are visited."""
+    """Refuse a tree that is too deep, as queries slow down sharply with depth.
+
+    Only the nodes that have enough descendants to pass the limit are visited.
+    """
     level = [root]
     for room in range(MAX_TREE_DEPTH, 0, -1):
         level = [child for node in level if node.descendant_count > room for child in node.named_children]

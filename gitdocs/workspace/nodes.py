@@ -7,7 +7,7 @@ from msgspec.structs import astuple, replace
 
 from gitdocs.graph.edges import Node
 from gitdocs.graph.entities import Entities
-from gitdocs.graph.reach import NO_SITE, Reached
+from gitdocs.graph.reach import NO_REFERENCE, Reached
 from gitdocs.graph.update import current, update
 from gitdocs.model.address import address
 from gitdocs.model.affected import Affected, Site
@@ -36,7 +36,7 @@ def spots_of(ws: Workspace, targets: Iterable[str], snapshot: Snapshot) -> list[
 
 def nodes_in(entities: Entities, spot: Spot) -> list[Node]:
     """An entity with its members, what a range of lines touches, or a whole file."""
-    if not entities.graph.rows([spot.path]):
+    if not entities.graph.files([spot.path]):
         raise TdocsError(
             f"'{spot.path}' is not part of the dependency graph",
             "edges are read from the code of the main languages, unless it is excluded, generated or vendored",
@@ -54,22 +54,22 @@ def nodes_in(entities: Entities, spot: Spot) -> list[Node]:
         chosen = [label for it, label in touched if not around or it.start >= around.start] or [""]
     else:
         chosen = ["", *(label for _, label in named)]
-    return [(spot.path, label) for label in chosen]
+    return [Node(spot.path, label) for label in chosen]
 
 
 def node_at(place: Place) -> Node:
     label = place.target[len(place.path) + 2 :]
-    return place.path, place.name if place.name and label == f"{place.name}~1" else label
+    return Node(place.path, place.name if place.name and label == f"{place.name}~1" else label)
 
 
 def spot_at(entities: Entities, node: Node) -> Spot:
-    return entities.version(node[0]).spot(entities.entity(node))
+    return entities.version(node.path).spot(entities.entity(node))
 
 
 def target_of(entities: Entities, node: Node) -> str:
     """Also for what is no longer there."""
-    if node[1] and entities.has(node[0]) and (entity := entities.entity(node)):
-        return address(entities.version(node[0]), entity)
+    if node.label and entities.has(node.path) and (entity := entities.entity(node)):
+        return address(entities.version(node.path), entity)
     return "::".join(filter(None, node))
 
 
@@ -97,9 +97,9 @@ def as_affected(
         edges = [edge for edge in it.edges if edge.target in gone] or it.edges
         first = edges[0]
         lines = {
-            (edge.source[0], line)
+            (edge.source.path, line)
             for edge in edges
-            if edge.site != NO_SITE and (edge.type == first.type or edge.target in gone)
+            if edge.reference != NO_REFERENCE and (edge.type == first.type or edge.target in gone)
             for line in entities.graph.lines(edge)
         }
         affected.append(

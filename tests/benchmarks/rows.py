@@ -82,19 +82,15 @@ def diff(bench):
 
 
 def hook(bench):
-    """With a hooks path of the user's own, git before 2.54 goes through our stand-ins for each of its hooks."""
-    for title, hooks_path in (("Added to a commit by the hook", None), ("The same under core.hooksPath", ".githooks")):
-        plain, hooked = bench.clone("flask"), bench.clone("flask")
-        for path in (plain, hooked) if hooks_path else ():
-            bench.git(path, "config", "core.hooksPath", hooks_path)
-        bench.run(OURS, hooked, "init")
-        seconds = {plain: [], hooked: []}
-        for _, path in itertools.product(range(3 * bench.runs), seconds):
-            add_function(path / "src/flask/app.py")
-            seconds[path].append(bench.run("git", path, "commit", "--quiet", "--all", "-m", "Edit").seconds)
-            wait_for_worker(path)
-        added = statistics.median(seconds[hooked]) - statistics.median(seconds[plain])
-        yield Result(title, 1000 * added, "ms", at_most=15)
+    plain, hooked = bench.clone("flask"), bench.clone("flask")
+    bench.run(OURS, hooked, "init")
+    seconds = {plain: [], hooked: []}
+    for _, path in itertools.product(range(3 * bench.runs), seconds):
+        add_function(path / "src/flask/app.py")
+        seconds[path].append(bench.run("git", path, "commit", "--quiet", "--all", "-m", "Edit").seconds)
+        wait_for_worker(path)
+    added = statistics.median(seconds[hooked]) - statistics.median(seconds[plain])
+    yield Result("Added to a commit by the hook", 1000 * added, "ms", at_most=15)
 
 
 def wait_for_worker(path):

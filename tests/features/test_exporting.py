@@ -150,7 +150,7 @@ def test_edits_in_the_folder_are_imported_once_and_not_overwritten(small, out):
     small.text("export", str(out))
     meta, notes = (out / f"db/{short(LOGIN)}.{kind}" for kind in ("meta", "notes"))
     meta.write_text(meta.read_text().replace("lifecycle: W", "lifecycle: stable"))
-    notes.write_text(notes.read_text().replace("Constant time.", "Slow.") + "- lines: 2\n  note: New.\n")
+    notes.write_text(notes.read_text().replace("Constant time.", "Slow.") + "  - lines: 2\n    note: New.\n")
     assert "was edited since it was exported" in small.error("export", str(out))
     done = small.json("import", str(out))
     assert (done["added"], done["updated"]) == (1, 2)

@@ -19,7 +19,7 @@ def load(name):
 def stored_edges(index, snapshot):
     """Each with its lines."""
     with current(index, snapshot) as graph:
-        edges = [edge for path in graph.rows() for edge in edges_of(path, graph.links(path))]
+        edges = [edge for path in graph.files() for edge in edges_of(path, graph.links(path))]
         return {(*edge[:4], tuple(graph.lines(edge))) for edge in edges}
 
 
@@ -27,10 +27,10 @@ def described(index, snapshot):
     """A line for each entity and type of edge. `?` marks what is not certain; a bare name is a guess."""
     targets = {}
     for source, target, kind, certain, _ in stored_edges(index, snapshot):
-        name = target[1].replace(" ", ".").rpartition(".")[2] if target[0] == GUESSES else _short(target)
+        name = target.label.replace(" ", ".").rpartition(".")[2] if target.path == GUESSES else _short(target)
         targets.setdefault(f"{_short(source)} {EDGE_TYPES[kind]}", set()).add(name if certain else f"{name}?")
     return [f"{source} {' '.join(sorted(names))}" for source, names in sorted(targets.items())]
 
 
 def _short(node):
-    return f"{os.path.basename(node[0])}:{node[1]}".rstrip(":")
+    return f"{os.path.basename(node.path)}:{node.label}".rstrip(":")

@@ -1,59 +1,71 @@
-"""Sharing work among processes changes no result."""
+"""Linking in worker processes changes no result."""
 
 import subprocess
 import sys
 
 import pytest
 
-_ECHO = """
-import os, signal
-from gitdocs.graph.forks import shared
-
-parent = os.getpid()
-
-def work(number):
-    if number == 70 and os.getpid() != parent:
-        {mishap}
-    return number, os.getpid() != parent, bytes(50_000)
-
-results = sorted(shared(work, [range(50), range(50, 100)], tuple[int, bool, bytes]))
-print([number for number, _, _ in results] == list(range(100)), sum(forked for _, forked, _ in results))
-"""
-
 _LINK = """
-import sys
+import os, signal, sys
+from gitdocs import processes
 from gitdocs.workspace.workspace import Workspace
-from gitdocs.graph import relink
+from gitdocs.graph import link, relink, sources
 from gitdocs.graph.update import current
 
-relink._FILES_A_ROUND, relink._BYTES_A_SHARE, relink.cores = {round}, 1, lambda: {cores}
+relink._FILES_PER_ROUND, relink._FILES_PER_JOB, relink._MIN_BYTES_FOR_WORKERS = {round}, 2, 1
+processes.cores = lambda: {cores}
+parent, real_link, in_parent = os.getpid(), link.Linker.link, []
+
+def watched_link(linker, path, *rest):
+    if os.getpid() == parent:
+        in_parent.append(path)
+    elif path == "m7.py":
+        {mishap}
+    return real_link(linker, path, *rest)
+
+def refuse():
+    raise BlockingIOError
+
+link.Linker.link = watched_link
 with Workspace(sys.argv[1]) as ws:
     ws.index.cache.in_memory = True
+    sources.parse(ws.index, ws.repo.files(ws.snapshot()))
+    if {forks_fail}:
+        os.fork = refuse
     with current(ws.index, ws.snapshot()) as graph:
-        print([(path, graph.links(path), sorted(graph.asked(path))) for path in sorted(graph.rows())])
+        print([(path, graph.links(path), sorted(graph.lookups(path))) for path in sorted(graph.files())])
+print(len(in_parent))
 """
 
 
-def run(script, *arguments):
-    """In a process of its own, which has one thread and so can fork."""
-    words = [sys.executable, "-c", script, *arguments]
-    return subprocess.run(words, stdout=subprocess.PIPE, text=True, timeout=60, check=True).stdout
+def link(repo, round=100, cores=3, mishap="pass", forks_fail=False):
+    """Return the graph as text, and how many files the parent linked itself. Only a new process is sure to fork."""
+    script = _LINK.format(round=round, cores=cores, mishap=mishap, forks_fail=forks_fail)
+    words = [sys.executable, "-c", script, str(repo.path)]
+    graph, in_parent = subprocess.run(
+        words, stdout=subprocess.PIPE, text=True, timeout=60, check=True
+    ).stdout.splitlines()
+    return graph, int(in_parent)
 
 
-def test_every_item_is_done_in_another_process():
-    assert run(_ECHO.format(mishap="pass")) == "True 100\n"
+@pytest.fixture
+def expected(repo):
+    text = "from m{1} import C{1}\n\nclass C{0}(C{1}):\n    def f{0}(self):\n        return self.f{1}(), self.f0()\n"
+    repo.commit({f"m{number}.py": text.format(number, number // 2) for number in range(12)})
+    graph, in_parent = link(repo, cores=1)
+    assert "C11.f11" in graph
+    assert in_parent == 12
+    return graph
+
+
+def test_a_graph_is_the_same_in_any_number_of_rounds_and_workers(repo, expected):
+    assert link(repo, round=5) == (expected, 0)
 
 
 @pytest.mark.parametrize("mishap", ["os.kill(os.getpid(), signal.SIGKILL)", "raise MemoryError"])
-def test_what_a_process_leaves_undone_is_done_by_its_parent(mishap):
-    complete, forked = run(_ECHO.format(mishap=mishap)).split()
-    assert complete == "True"
-    assert 50 <= int(forked) <= 70
+def test_the_parent_does_the_job_that_workers_die_on(repo, expected, mishap):
+    assert link(repo, mishap=mishap) == (expected, 2)
 
 
-def test_a_graph_is_the_same_in_any_number_of_rounds_and_shares(repo):
-    text = "from m{1} import C{1}\n\nclass C{0}(C{1}):\n    def f{0}(self):\n        return self.f{1}(), self.f0()\n"
-    repo.commit({f"m{number}.py": text.format(number, number // 2) for number in range(12)})
-    whole = run(_LINK.format(round=100, cores=1), str(repo.path))
-    assert "C11.f11" in whole
-    assert run(_LINK.format(round=5, cores=3), str(repo.path)) == whole
+def test_the_parent_links_alone_if_no_worker_can_start(repo, expected):
+    assert link(repo, forks_fail=True) == (expected, 12)

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import msgpack
 
-from gitdocs.model.references import References
+from gitdocs.model.references import FileReferences
 from gitdocs.syntax.extract import extract
 from gitdocs.syntax.references.extract import has_rules
 from gitdocs.syntax.registry import language_of, specs
@@ -44,7 +44,7 @@ def test_half_typed_code_is_read(name, data):
     path = data.draw(st.sampled_from(sorted(files)))
     cut = data.draw(st.integers(0, len(files[path])))
     text = files[path][:cut] + files[path][cut + data.draw(st.integers(1, 30)) :]
-    found = msgpack.decode(extract(language_of(path), text.encode(), references=True)[1], type=References)
+    found = msgpack.decode(extract(language_of(path), text.encode(), references=True)[1], type=FileReferences)
     assert all(1 <= line <= text.count("\n") + 1 for lines in found.lines for line in lines)
 
 

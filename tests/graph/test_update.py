@@ -8,6 +8,7 @@ import pytest
 from gitdocs.features.impact.edges import edge_changes
 from gitdocs.git.changes import changes_between
 from gitdocs.graph.compare import changed_edges
+from gitdocs.graph.edges import Node
 from gitdocs.graph.update import current, update
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.workspace.workspace import Workspace
@@ -43,7 +44,7 @@ def test_a_cosmetic_edit_relinks_nothing_and_moves_the_lines(repo, ws):
     assert [site["line"] for site in repo.json("impact", "helper")["entities"][0]["sites"]] == [6]
 
 
-def test_a_rename_relinks_only_the_files_that_asked_for_the_name(repo, ws):
+def test_a_rename_relinks_only_the_files_that_looked_up_the_name(repo, ws):
     assert relinked(repo, ws, {"lib.py": FILES["lib.py"].replace("helper", "aide")}) == ["lib.py", "user.py"]
 
 
@@ -86,7 +87,7 @@ def test_a_reader_keeps_its_view_and_can_parse_while_another_process_moves_the_g
     with current(ws.index, ws.snapshot()) as graph:
         repo.write({"user.py": None, "new.py": "x = 1\n"})
         repo.text("scan")
-        assert {edge.source[0] for edge in graph.incoming(("lib.py", "helper"))} == {"user.py"}
+        assert {edge.source.path for edge in graph.incoming(Node("lib.py", "helper"))} == {"user.py"}
         unseen = repo.git("hash-object", "-w", "--stdin", input="def unseen(): ...\n")
         assert ws.index.outlines.version("unseen.py", unseen).entities[0].name == "unseen"
 

@@ -40,7 +40,7 @@ DAMAGE = {
     "cut short": lambda path: path.write_bytes(path.read_bytes()[:10_000]),
     "empty": lambda path: path.write_bytes(b""),
     "other columns": lambda path: execute(path, "DROP TABLE notes; CREATE TABLE notes (x)"),
-    "other values": lambda path: execute(path, "UPDATE outlines SET outline = x'07'; UPDATE notes SET entry = x'c1'"),
+    "other values": lambda path: execute(path, "UPDATE outlines SET outline = x'07'; UPDATE notes SET folded = x'c1'"),
 }
 
 
@@ -110,7 +110,7 @@ def test_a_long_lived_process_heals_too(clone):
     shared = SharedWorkspace(str(clone.path))
     try:
         before = shared.call(ListCommand().run)
-        execute(cache_of(clone), "UPDATE notes SET entry = x'c1'")
+        execute(cache_of(clone), "UPDATE notes SET folded = x'c1'")
         assert shared.call(ListCommand().run) == before
         clone.drop_cache()
         clone.annotate("auth.py", "later")
@@ -145,11 +145,12 @@ def test_the_keys_outlive_damage_to_another_table(clone):
 def test_a_file_on_which_the_parser_once_crashed_is_tried_again(repo, monkeypatch):
     repo.commit({"auth.py": LOGIN, "app.py": "from auth import login\n\n\ndef main():\n    login(1)\n"})
     with monkeypatch.context() as faulty:
-        from gitdocs.syntax import extract, pool
+        from gitdocs import processes
+        from gitdocs.syntax import extract
 
         whole = extract.extract
         faulty.setattr(extract, "extract", lambda *job: 1 / 0 if job[2] == "auth.py" else whole(*job))
-        faulty.setattr(pool, "sys", type("NoThreads", (), {"modules": {}, "platform": ""}))
+        faulty.setattr(processes, "can_fork", lambda: True)
         assert [it["path"] for it in repo.json("status")["skipped"]] == ["auth.py"]
     assert len(repo.json("status")["skipped"]) == 1
     later = time.time() + 100

@@ -35,17 +35,17 @@ def run(script):
 
 def test_results_come_in_order_whatever_their_size(parsers):
     jobs = [job(number, 20_000 if number % 50 == 0 else 1) for number in range(200)]
-    assert names(parsers.parse(jobs)) == [f"f{number}" for number in range(200)]
+    assert names(parsers.map(jobs)) == [f"f{number}" for number in range(200)]
 
 
 def test_jobs_are_taken_lazily_and_an_abandoned_call_leaves_nothing_behind(parsers):
-    assert names(islice(parsers.parse(map(job, count())), 3)) == ["f0", "f1", "f2"]
-    assert names(parsers.parse([job(7)])) == ["f7"]
+    assert names(islice(parsers.map(map(job, count())), 3)) == ["f0", "f1", "f2"]
+    assert names(parsers.map([job(7)])) == ["f7"]
 
 
 def test_calls_nest_and_threads_share(parsers):
     def nested(number):
-        return [names(parsers.parse([job(number)])) + names([outer]) for outer in parsers.parse([job(0), job(1)])]
+        return [names(parsers.map([job(number)])) + names([outer]) for outer in parsers.map([job(0), job(1)])]
 
     with ThreadPoolExecutor(2) as threads:
         assert list(threads.map(nested, (5, 6))) == [[[f"f{n}", "f0"], [f"f{n}", "f1"]] for n in (5, 6)]
@@ -53,7 +53,7 @@ def test_calls_nest_and_threads_share(parsers):
 
 def test_references_come_only_when_asked_for(parsers):
     jobs = [job(0), Job("python", b"f()", "a.py", references=True), Job("markdown", b"# A", "a.md", references=True)]
-    assert [type(result.references) for result in parsers.parse(jobs)] == [type(None), bytes, bytes]
+    assert [type(result.references) for result in parsers.map(jobs)] == [type(None), bytes, bytes]
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_references_come_only_when_asked_for(parsers):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_file_past_a_limit_is_skipped_alone(parsers, language, source, reason):
-    first, rest = parsers.parse([Job(language, source, "a"), job(1)])
+    first, rest = parsers.map([Job(language, source, "a"), job(1)])
     assert (first.outline.skipped, first.outline.entities, names([rest])) == (reason, (), ["f1"])
 
 
@@ -84,11 +84,11 @@ def test_a_file_past_a_limit_is_skipped_alone(parsers, language, source, reason)
 def test_a_crash_or_a_hang_costs_one_file(fault, reason):
     output = run(f"""
 import resource
-from gitdocs.syntax import extract, worker
+from gitdocs.syntax import extract, pool
 resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-real, worker.MAX_CPU_SECONDS = extract.extract, 0.5
+real, pool.MAX_CPU_SECONDS = extract.extract, 0.5
 extract.extract = lambda *job: {fault} if job[2] == "3" else real(*job)
-for result in Parsers().parse(Job("python", b"a = 1", str(n)) for n in range(9)):
+for result in Parsers().map(Job("python", b"a = 1", str(n)) for n in range(9)):
     print(result.outline.skipped or len(result.outline.entities))
 """).splitlines()
     assert output.pop(3).startswith(reason)
@@ -96,15 +96,15 @@ for result in Parsers().parse(Job("python", b"a = 1", str(n)) for n in range(9))
 
 
 def test_a_worker_killed_while_idle_costs_nothing(parsers):
-    assert names(parsers.parse([job(0)])) == ["f0"]
+    assert names(parsers.map([job(0)])) == ["f0"]
     os.kill(parsers._idle[0]._pid, signal.SIGKILL)
-    assert names(parsers.parse([job(1)])) == ["f1"]
+    assert names(parsers.map([job(1)])) == ["f1"]
 
 
 def test_a_missing_grammar_is_named():
     output = run("""
 sys.modules["tree_sitter_lua"] = None
-print(next(Parsers().parse([Job("lua", b"", "a.lua")])).outline.skipped)
+print(next(Parsers().map([Job("lua", b"", "a.lua")])).outline.skipped)
 """)
     assert output == "the Lua grammar is not installed (run ./install.sh in a clone of git-tdocs)\n"
 
@@ -113,7 +113,7 @@ def test_workers_hold_no_other_pipe_open():
     output = run("""
 reader, writer = os.pipe()
 parsers = Parsers()
-list(parsers.parse([Job("python", b"", "a.py")]))
+list(parsers.map([Job("python", b"", "a.py")]))
 os.close(writer)
 print(os.read(reader, 1))
 """)
@@ -132,7 +132,7 @@ def test_workers_do_not_outlive_a_killed_parent():
     script = """
 from gitdocs.syntax.pool import Job, Parsers
 parsers = Parsers()
-list(parsers.parse([Job("python", b"", "a.py")]))
+list(parsers.map([Job("python", b"", "a.py")]))
 print(parsers._idle[0]._pid, flush=True)
 input()
 """
@@ -151,10 +151,10 @@ def test_what_was_expected_changes_no_result(parsers):
         return [Job("python", source, "a.py", references) for references in (False, True)]
 
     first, second, third = (both(b"def f():\n    return %b()\n" % name) for name in (b"a", b"b", b"c"))
-    alone = [list(parsers.parse([each])) for each in (*first, *second)]
+    alone = [list(parsers.map([each])) for each in (*first, *second)]
     for expected in (first, second, third):
         parsers.expect(expected)
-        assert [list(parsers.parse([each])) for each in (*first, *second)] == alone
+        assert [list(parsers.map([each])) for each in (*first, *second)] == alone
     os.kill(parsers._idle[0]._pid, signal.SIGKILL)
     parsers.expect(second)
-    assert list(parsers.parse([*first, *second])) == [result for (result,) in alone]
+    assert list(parsers.map([*first, *second])) == [result for (result,) in alone]

@@ -5,8 +5,8 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gitdocs.syntax.error_recovery import recover_outline
 from gitdocs.syntax.extract import extract
-from gitdocs.syntax.mend import mend
 
 seeded = settings(max_examples=20, derandomize=True, deadline=None, database=None)
 fragments = st.sampled_from([b"", b"x", b"\n", b" ", b"(", b"{", b"}", b'"', b"#", b"/*", b"\r", b"\xff", b",", b";"])
@@ -83,7 +83,7 @@ def test_any_edit_gives_a_sound_outline_whatever_was_parsed_before(sample, edits
         outline, _ = extract(language, source, "reused")
         assert outline == extract(language, source, f"fresh {number} {hash(source)}")[0]
         assert_well_formed(outline, source)
-        assert_well_formed(mend(previous, good, outline, source), source)
+        assert_well_formed(recover_outline(previous, good, outline, source), source)
 
 
 @seeded

@@ -73,12 +73,12 @@ def test_a_save_appears_and_a_note_written_on_it_is_in_git(repo, visit):
     page.get_by_role("button", name="Add note").click()
     write(page, "Locked users are **inactive**.")
     expect(notes(page).locator("strong")).to_have_text("inactive")
-    blob = repo.git("hash-object", "auth.py")
-    assert "Locked users are **inactive**." in repo.git("notes", "--ref", "tdocs", "show", blob)
     assert [note["place"]["target"] for note in repo.notes()] == ["auth.py::check"]
 
     repo.commit()
     expect(page.get_by_text("No changes against HEAD")).to_be_visible()
+    repo.text("scan")
+    assert "Locked users are **inactive**." in repo.git("notes", "--ref", "tdocs", "show", "HEAD:auth.py")
     page.get_by_label("Against").fill("HEAD~1")
     page.keyboard.press("Enter")
     expect(page.locator(".patch .del")).to_contain_text("user.ok")

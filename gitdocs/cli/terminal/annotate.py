@@ -20,7 +20,7 @@ def run(console: Console, command: AnnotateCommand) -> None:
             raise click.UsageError("--batch takes its targets, texts and cards from standard input")
         answer = annotate(ws, forms.read_batch(read_text("-").split("\n"), command.private, command.tags), command.at)
     elif not command.target:
-        raise click.UsageError("name a TARGET, or use --batch")
+        raise click.UsageError("the target is empty or missing; name a TARGET, or use --batch")
     elif command.text is None and not command.card_changes():
         answer = _in_editor(ws, command)
     else:

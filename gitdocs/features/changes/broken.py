@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from gitdocs.git.changes import changes_between
 from gitdocs.graph import reach
-from gitdocs.graph.edges import Edge
+from gitdocs.graph.edges import Edge, Node
 from gitdocs.graph.entities import Entities
 from gitdocs.model.affected import Affected
 from gitdocs.model.results import Change
@@ -18,32 +18,32 @@ from gitdocs.workspace.nodes import (
 from gitdocs.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from gitdocs.graph.compare import Compared
+    from gitdocs.graph.compare import ComparisonCache
 
 
 def broken(
-    ws: Workspace, changes: Sequence[Change], old: Snapshot, new: Snapshot, so_far: "Compared | None" = None
+    ws: Workspace, changes: Sequence[Change], old: Snapshot, new: Snapshot, cache: "ComparisonCache | None" = None
 ) -> list[Affected]:
     """What still refers to something that `changes` deleted, renamed or moved."""
     with open_graph(ws, new) as entities:
-        left = dangling_edges(ws, entities, changes, old, new, so_far)
+        left = edges_into_gaps(ws, entities, changes, old, new, cache)
         return as_affected(ws, entities, reach.dependents(entities, {}, 1, left), new, {edge.target for edge in left})
 
 
-def dangling_edges(
+def edges_into_gaps(
     ws: Workspace,
     entities: Entities,
     changes: Iterable[Change],
     old: Snapshot,
     new: Snapshot,
-    so_far: "Compared | None" = None,
+    cache: "ComparisonCache | None" = None,
 ) -> list[Edge]:
     gone = {node_at(change.before) for change in changes if change.before and change.leaves_a_gap}
     if not gone:
         return []
-    from gitdocs.graph.compare import left_behind
+    from gitdocs.graph.compare import dangling_edges
 
     files = changes_between(ws.repo, old, new)
     paths = {path for path, _ in gone}
-    gone |= {(file.old_path, "") for file in files if not file.new_blob and file.old_path in paths}
-    return left_behind(ws.index, entities.graph, files, gone, so_far)
+    gone |= {Node(file.old_path, "") for file in files if not file.new_blob and file.old_path in paths}
+    return dangling_edges(ws.index, entities.graph, files, gone, cache)

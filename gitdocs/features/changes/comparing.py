@@ -22,7 +22,7 @@ from gitdocs.workspace.places import place_of, places_of
 from gitdocs.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from gitdocs.graph.compare import Compared
+    from gitdocs.graph.compare import ComparisonCache
 
 
 class Diff(Struct, frozen=True):
@@ -67,7 +67,7 @@ def between(
     patch: bool = False,
     with_broken: bool = True,
     compare: Callable[[Step, list[FileChange]], list[Difference]] = differences,
-    so_far: "Compared | None" = None,
+    cache: "ComparisonCache | None" = None,
 ) -> Diff:
     step = Step(ws.index, old, new, seen=lambda: journal.moves(ws.index, new.commit) if new.live else {})
     files = [change for change in step.files if is_under(change.old_path, under) or is_under(change.new_path, under)]
@@ -88,7 +88,7 @@ def between(
     for difference, after, gone, before, notes in zip(found, afters, deleted, befores, touched, strict=True):
         before = replace(before, key=after.key) if before and after else gone
         changes.append(Change(difference.what, before, after, notes, _patch(difference) if patch else None))
-    broken = _broken(ws, found, changes, old, new, so_far) if with_broken else []
+    broken = _broken(ws, found, changes, old, new, cache) if with_broken else []
     changes += _of_modes(ws, old, new, under, patch, {it.place.path for it in changes if it.place.kind == "file"})
     ids = list(dict.fromkeys(note for notes in touched for note in notes))
     if not ids:
@@ -114,14 +114,14 @@ def _broken(
     changes: list[Change],
     old: Snapshot,
     new: Snapshot,
-    so_far: "Compared | None",
+    cache: "ComparisonCache | None",
 ) -> list[Affected]:
     gaps = [it for it, its in zip(changes, found, strict=True) if it.leaves_a_gap and _can_be_referred_to(its.before)]
     if not gaps:
         return []
     from gitdocs.features.changes.broken import broken
 
-    return broken(ws, gaps, old, new, so_far)
+    return broken(ws, gaps, old, new, cache)
 
 
 def _of_modes(

@@ -45,22 +45,22 @@ def tests_among(entities: Entities, found: list[Reached], changed: Collection[No
     """The tests among them, and whatever else shows that a file of tests is affected."""
     from gitdocs.graph.testing import is_test, is_test_file
 
-    found = [Reached(node, 0, True, [Edge(node, node, USES, True, reach.NO_SITE)]) for node in changed] + found
-    entities.load(it.node[0] for it in found)
+    found = [Reached(node, 0, True, [Edge(node, node, USES, True, reach.NO_REFERENCE)]) for node in changed] + found
+    entities.load(it.node.path for it in found)
     by_test: dict[Node, Reached] = {}
     for it in found:
-        version, entity = entities.version(it.node[0]), entities.entity(it.node)
+        version, entity = entities.version(it.node.path), entities.entity(it.node)
         around = [each for each in version.lineage(entity) if is_test(version.path, each)] if entity else []
         if around:
             # What a test defines is part of it, but in a suite of nested blocks the innermost is the test.
             test = around[-1] if around[0].kind == "test" else around[0]
-            node = version.path, label_of(version, test)
+            node = Node(version.path, label_of(version, test))
             by_test.setdefault(node, it._replace(node=node))
     tests = list(by_test.values())
-    covered = {it.node[0] for it in tests}
+    covered = {it.node.path for it in tests}
     for it in found:
-        if it.node[0] not in covered and is_test_file(it.node[0]):
-            covered.add(it.node[0])
+        if it.node.path not in covered and is_test_file(it.node.path):
+            covered.add(it.node.path)
             tests.append(it)
     return tests
 
@@ -75,7 +75,7 @@ def open_ends_of(
     nodes = list(dict.fromkeys([*starts, *(it.node for it in found if it.edges[0].type != IMPORTS)]))
     entities.load(path for path, _ in nodes)
     reasons, order = dict(open_ends(entities, nodes)), get_args(Reason)
-    ends = sorted(reasons, key=lambda node: (is_test_code(node[0]), order.index(reasons[node])))
+    ends = sorted(reasons, key=lambda node: (is_test_code(node.path), order.index(reasons[node])))
     places = places_of_nodes(ws, entities, ends, snapshot)
     return [OpenEnd(*astuple(place), reason=reasons[node]) for node, place in zip(ends, places, strict=True)]
 

@@ -11,7 +11,7 @@ from gitdocs.workspace.nodes import open_graph, target_of
 from gitdocs.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from gitdocs.graph.compare import Compared
+    from gitdocs.graph.compare import ComparisonCache
 
 
 class ShownEdge(Struct, frozen=True, order=True):
@@ -28,7 +28,7 @@ class EdgeChanges(Struct, frozen=True):
     edges_removed: list[ShownEdge]
 
 
-def edge_changes(ws: Workspace, so_far: "Compared | None" = None) -> EdgeChanges:
+def edge_changes(ws: Workspace, cache: "ComparisonCache | None" = None) -> EdgeChanges:
     """The certain edges that the working tree has and HEAD has not, and the other way round."""
     from gitdocs.graph.compare import changed_edges
 
@@ -39,6 +39,6 @@ def edge_changes(ws: Workspace, so_far: "Compared | None" = None) -> EdgeChanges
                 ShownEdge(target_of(entities, a), target_of(entities, b), EDGE_TYPES[kind], True)
                 for a, b, kind in edges
             )
-            for edges in changed_edges(ws.index, entities.graph, files, so_far)
+            for edges in changed_edges(ws.index, entities.graph, files, cache)
         )
     return EdgeChanges(added, removed)

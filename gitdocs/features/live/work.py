@@ -7,7 +7,7 @@ from gitdocs.features.changes.comparing import between
 from gitdocs.features.impact.blast_radius import blast_radius
 from gitdocs.features.impact.edges import edge_changes
 from gitdocs.features.live.events import Work
-from gitdocs.graph.compare import Compared
+from gitdocs.graph.compare import ComparisonCache
 from gitdocs.graph.update import update
 from gitdocs.history.incremental import IncrementalDiff
 from gitdocs.model.snapshot import Snapshot
@@ -26,13 +26,13 @@ class Uncommitted:
     def work(self, ws: Workspace) -> Work:
         live = ws.snapshot()
         if self._basis != (basis := _basis(ws)):
-            self._basis, self._diff, self._compared = basis, IncrementalDiff(), Compared()
+            self._basis, self._diff, self._compared = basis, IncrementalDiff(), ComparisonCache()
             update(ws.index, live)
         # One parse gives both outline and references. But a lone file's references are read while it is compared.
         if len(live.overlay.items() - self._overlay.items()) > 1:
             update(ws.index, live)
         self._overlay = live.overlay
-        diff = between(ws, Snapshot(live.commit), live, compare=self._diff.differences, so_far=self._compared)
+        diff = between(ws, Snapshot(live.commit), live, compare=self._diff.differences, cache=self._compared)
         changes = [change for change in diff.changes if not self._is_skipped(change.place.path)]
         edges = edge_changes(ws, self._compared)
         return Work(
@@ -49,7 +49,7 @@ class Uncommitted:
 def get_ready(ws: Workspace) -> None:
     """Start the parser of the main language, which would otherwise make the first save many times slower."""
     with open_graph(ws, ws.snapshot()) as entities:
-        languages = Counter(row.language for row in entities.graph.rows().values())
+        languages = Counter(row.language for row in entities.graph.files().values())
     for language, _ in languages.most_common(1):
         ws.index.outlines.start_parser(language)
 

@@ -83,7 +83,8 @@ def card_fields(
         if target in links:
             return target
         anchor = anchor_for(ws.index, targets.resolve(ws, target, snapshot), snapshot)
-        return links.setdefault(anchor.target, Link(anchor.target, anchor)).target
+        links.setdefault(anchor.target, Link(anchor.target, anchor))
+        return anchor.target
 
     fields: dict[str, object] = {}
     for change in changes:

@@ -1,1 +1,1 @@
-"""One folder for each language: `spec.json`, its queries, and Python only for what is peculiar to it."""
+"""Each language is a folder with `spec.json`, its queries, and Python only for what is peculiar to it."""

@@ -17,7 +17,7 @@ from gitdocs.model.references import (
     Values,
 )
 from gitdocs.syntax.references.parts import Part, code, others, pick, pick_all
-from gitdocs.syntax.references.reader import QUIET, Form, Reader, either, step
+from gitdocs.syntax.references.reader import NO_ROLE, Form, Reader, either, step
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -26,6 +26,7 @@ _LAST_NAME = re.compile(r"(\w+)\s*$")
 
 
 def all_of(types: str, form: Form) -> dict[str, Form]:
+    """Give the same form to each of the node types in a list that is separated by spaces."""
     return dict.fromkeys(types.split(), form)
 
 
@@ -38,26 +39,26 @@ def name(r: Reader, node: Node, role: int) -> Values:
 
 
 def nothing(r: Reader, node: Node, role: int) -> Values:
-    """A node with no references in it."""
+    """Skip a node that has no references in it."""
     return ()
 
 
 def plain(r: Reader, node: Node, role: int) -> Values:
-    """A value of a built-in type, which may be made from references."""
+    """Read a value of a built-in type, whose children may have references."""
     r.visit_all(node.named_children)
     return ()
 
 
 def this(r: Reader, node: Node, role: int) -> Values:
-    return r.own()
+    return r.self_value()
 
 
 def base(r: Reader, node: Node, role: int) -> Values:
-    return r.own(SUPER)
+    return r.self_value(SUPER)
 
 
 def through(part: Part) -> Form:
-    """Parentheses, `await` and the like: the same as one child."""
+    """Make the form of a node that has the value of one child, as parentheses and `await` do."""
 
     def form(r: Reader, node: Node, role: int) -> Values:
         inner = pick(node, part)
@@ -69,7 +70,7 @@ def through(part: Part) -> Form:
 
 
 def only(*parts: Part) -> Form:
-    """A node whose other children are labels, not references."""
+    """Make the form of a node in which only these parts can have references."""
 
     def form(r: Reader, node: Node, role: int) -> Values:
         for part in parts:
@@ -80,11 +81,13 @@ def only(*parts: Part) -> Form:
 
 
 def any_child(r: Reader, node: Node, role: int) -> Values:
-    """A union type, `a or b`, a list of bases."""
+    """Read a node that may have the value of any child, such as a union type or `a or b`."""
     return either([expr for child in code(node) for expr in r.visit(child, role)])
 
 
 def choice(condition: Part) -> Form:
+    """Make the form of a conditional expression, which has the value of any child but its condition."""
+
     def form(r: Reader, node: Node, role: int) -> Values:
         test = pick(node, condition)
         r.visit(test)
@@ -95,7 +98,7 @@ def choice(condition: Part) -> Form:
 
 def member(receiver: Part, attribute: Part) -> Form:
     def form(r: Reader, node: Node, role: int) -> Values:
-        values = r.visit(pick(node, receiver), QUIET if role == QUIET else USES)
+        values = r.visit(pick(node, receiver), NO_ROLE if role == NO_ROLE else USES)
         last = pick(node, attribute)
         return r.member(values, last, role) if last else ANYTHING
 
@@ -103,12 +106,12 @@ def member(receiver: Part, attribute: Part) -> Form:
 
 
 def arguments_of(r: Reader, arguments: Node | None) -> int | str:
-    """Read the arguments, and give their number with their tags if all are known."""
+    """Read the arguments of a call, and return their number, followed by their tags if all are known."""
     if arguments is None:
         return 0
     given = code(arguments)
     r.visit_all(given)
-    return tagged(len(given), [r.reading.tag(r, it) for it in given] if r.reading.tag else [])
+    return tagged(len(given), [r.reading.tag(r, argument) for argument in given] if r.reading.tag else [])
 
 
 def tagged(count: int, tags: list[str]) -> int | str:
@@ -116,7 +119,7 @@ def tagged(count: int, tags: list[str]) -> int | str:
 
 
 def invoke(r: Reader, callee: Node | None, count: int | str | None, receiver: Values | None = None) -> Values:
-    """A call of an expression or, given a receiver, of its member."""
+    """Record a call of an expression or, given a receiver, of its member. Return the values of the result."""
     if callee is None:
         return ANYTHING
     outer, r.arguments = r.arguments, count
@@ -126,7 +129,7 @@ def invoke(r: Reader, callee: Node | None, count: int | str | None, receiver: Va
 
 
 def call(callee: Part, arguments: Part, receiver: Part = None) -> Form:
-    """`receiver` is for grammars in which a method call has no member node of its own."""
+    """Make the form of a call. `receiver` is for grammars in which a method call has no member node of its own."""
 
     def form(r: Reader, node: Node, role: int) -> Values:
         on = pick(node, receiver) if receiver is not None else None
@@ -162,7 +165,7 @@ def inside(pointer: Part) -> Form:
 
 
 def dotted(r: Reader, names: list[Node], role: int) -> Values:
-    """Names of which each is a member of the one before."""
+    """Read a qualified name, in which each name is a member of the one before."""
     values = ANYTHING
     for position, last in enumerate(names):
         its_role = role if position == len(names) - 1 else USES
@@ -180,12 +183,12 @@ def cast(to: Part) -> Form:
 
 
 def sequence(r: Reader, node: Node, role: int) -> Values:
-    """A list of values."""
+    """Read a literal list, whose elements are the values of its children."""
     return step(either([expr for child in code(node) for expr in r.visit(child)]), LIST_OF)
 
 
 def collection(element: Part, kind: str = LIST_OF) -> Form:
-    """The type of an array or map."""
+    """Make the form of the type of an array or a map."""
 
     def form(r: Reader, node: Node, role: int) -> Values:
         inner = pick(node, element)
@@ -196,7 +199,7 @@ def collection(element: Part, kind: str = LIST_OF) -> Form:
 
 
 def applied(r: Reader, generic: Node, values: Values, arguments: list[Node]) -> Values:
-    """A generic type with its arguments. `values` is what the name alone means."""
+    """Return the values of a generic type with its arguments. `values` is what its name alone stands for."""
     last = _LAST_NAME.search(r.text(generic))
     kind = r.reading.generics.get(last[1]) if last else None
     given = [r.instance_of(argument) for argument in arguments]

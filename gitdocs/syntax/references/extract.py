@@ -1,4 +1,4 @@
-"""The entry points: a language's rules, and the references of one tree."""
+"""Loading a language's rules, and reading the references of one syntax tree with them."""
 
 from __future__ import annotations
 
@@ -24,12 +24,12 @@ def has_rules(language: str) -> bool:
 
 @cache
 def linking(language: str) -> Linking:
-    found: Linking = import_module(f"gitdocs.syntax.languages.{language}.rules").LINKING
-    return found
+    rules: Linking = import_module(f"gitdocs.syntax.languages.{language}.rules").LINKING
+    return rules
 
 
 def extract(language: str, tree: Tree, source: bytes, outline: Outline) -> bytes:
-    """Encoded `References`; empty for a language without rules."""
+    """Return the encoded `FileReferences` of a tree, or no bytes if the language has no rules."""
     if not has_rules(language):
         return b""
     from gitdocs.syntax.references.reader import Reader

@@ -1,4 +1,7 @@
-"""A short way to point at a node's children: "body" is a field, "@block|list" a type, 0 or -1 a position."""
+"""Selecting the children of a syntax node by a short description, which is called a part.
+
+The part "body" is a field, "@block|list" is a choice of node types, and 0 or -1 is a position.
+"""
 
 from __future__ import annotations
 
@@ -11,15 +14,16 @@ Part = str | int | None
 
 
 def code(node: Node) -> list[Node]:
-    """The named children, without comments."""
+    """Return a node's named children, without comments."""
     return [child for child in node.named_children if not child.is_extra]
 
 
 def pick(node: Node, part: Part) -> Node | None:
+    """Return the first child that the part selects."""
     if isinstance(part, str) and part[0] != "@":
         return node.child_by_field_name(part)
-    found = pick_all(node, part)
-    return found[0] if found else None
+    children = pick_all(node, part)
+    return children[0] if children else None
 
 
 def pick_all(node: Node, part: Part) -> list[Node]:
@@ -34,4 +38,5 @@ def pick_all(node: Node, part: Part) -> list[Node]:
 
 
 def others(node: Node, *taken: Node | None) -> list[Node]:
+    """Return a node's named children, without those that are given."""
     return [child for child in node.named_children if child not in taken]

@@ -1,6 +1,6 @@
-"""One walk over a syntax tree that keeps track of scopes and of what each local variable holds.
+"""Reading symbols and references in one walk over a syntax tree, keeping track of what each local variable holds.
 
-It knows no grammar. A language's `Reading` maps node types to forms, which call back into the reader.
+The reader knows no grammar. A language's `Reading` maps node types to forms, which call back into the reader.
 """
 
 from __future__ import annotations
@@ -36,9 +36,10 @@ from gitdocs.model.references import (
     USES,
     VARIABLE,
     WILDCARDS,
+    Arity,
     Expr,
-    References,
-    Site,
+    FileReferences,
+    Reference,
     Symbol,
     Values,
     join,
@@ -50,18 +51,18 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 Form = Callable[["Reader", "Node", int], Values]
-"""Reads one node and says what it may be. The number is the edge type for the name that the node ends in."""
+"""A function that reads one type of node and returns its values. The number is the role of the node's last name."""
 
-QUIET = -1
-"""The role of a name that is no reference."""
+NO_ROLE = -1
+"""The role of a name that is read for its value only, and is not recorded as a reference."""
 
-MOST_ALTERNATIVES = 6
-MOST_STEPS = 40
-MOST_FRAMES = 10_000_000
+MAX_ALTERNATIVES = 6
+MAX_STEPS = 40
+MAX_FRAMES = 10_000_000
 
 
 class Reading(Struct, frozen=True, kw_only=True):
-    """How one grammar is read. A node without a form is searched for nodes that have one."""
+    """The rules by which one grammar is read. A node without a form is searched for nodes that have one."""
 
     forms: dict[str, Form]
     binders: frozenset[str] = frozenset({"identifier"})
@@ -71,9 +72,9 @@ class Reading(Struct, frozen=True, kw_only=True):
     opaque: frozenset[str] = frozenset()
     """Types that say nothing about a value, such as `Any`."""
     generics: dict[str, str] = {}
-    """For a generic type, the step from its last argument to it; "" for a wrapper, seen as its first argument."""
+    """The step that makes each generic type from its argument, such as `LIST_OF`. A mere wrapper has ""."""
     tag: Callable[[Reader, Node], str] | None = None
-    """An argument's type as a parameter would write it, or "" if that is not evident."""
+    """Gives an argument's type as a parameter would write it, or "" if the type is not evident."""
     implicit_self: bool = False
     """A method sees the members of its class by their bare names."""
     overloads: bool = False
@@ -83,26 +84,39 @@ class Reading(Struct, frozen=True, kw_only=True):
     """Methods and variables have separate names."""
 
 
+class Block(Struct, frozen=True, gc=False):
+    """A stretch of code, such as the body of a loop or one branch of an `if`, as byte offsets."""
+
+    start: int
+    end: int
+
+
 class Binding(Struct, gc=False):
+    """One definition of a name, or one assignment to it. Outside functions, it becomes a `Symbol`."""
+
     kind: int
     values: Values
-    block: tuple[int, int] | None = None
-    """The bytes in which it is sure to have happened; None for the whole scope."""
+    block: Block | None = None
+    """The code in which the binding has surely been made, or None if that is the whole scope."""
     declared: bool = False
-    """It ends with its block."""
+    """True if the name goes out of scope at the end of the block."""
     narrowed: bool = False
+    """True if the binding comes from a test such as `isinstance`, and so holds only within the block."""
     typed: bool = False
+    """True if the values come from a declared type, which later assignments do not change."""
     label: str = ""
     key: str = ""
     weak: bool = False
-    arity: tuple[int, int] | None = None
+    arity: Arity | None = None
     private: bool = False
     tags: tuple[str, ...] = ()
     written: str = ""
-    """Its type as written."""
+    """The declared type as it is written."""
 
 
 class Scope:
+    """The names that one function, class or namespace binds."""
+
     __slots__ = ("binding", "key", "kind", "names", "owner", "parent")
 
     def __init__(self, kind: int, key: str, parent: Scope | None, binding: Binding | None = None) -> None:
@@ -112,46 +126,50 @@ class Scope:
         self.binding = binding
         self.names: dict[str, list[Binding]] = {}
         self.owner: Scope | None = self if kind == CLASS else parent and parent.owner
-        """The innermost class."""
+        """The scope of the innermost class, which may be this scope itself."""
 
 
 def step(values: Values, name: str) -> Values:
-    if not name:  # the parser makes up empty names to recover from an error
+    """Append a step, which is a member's name or an operator, to each of the expressions."""
+    if not name:  # The parser makes up empty names to recover from an error.
         return ANYTHING
     if not values:
         return ()
-    if len(values) == 1 and (only := values[0])[0] != UNKNOWN and len(only) < MOST_STEPS:
+    if len(values) == 1 and (only := values[0])[0] != UNKNOWN and len(only) < MAX_STEPS:
         return (only + (name,),)  # noqa: RUF005 (twice as fast as unpacking)
-    # Of a chain that starts nowhere only the last name is of use, for a guess.
-    lost = ANYTHING[0] if name[0] in OPERATORS else (UNKNOWN, "", name)
+    # If the start of a chain is unknown, only its last name is kept, which serves for a guess.
+    unknown = ANYTHING[0] if name[0] in OPERATORS else (UNKNOWN, "", name)
     if values is ANYTHING:
-        return (lost,)
-    return either(lost if expr[0] == UNKNOWN or len(expr) >= MOST_STEPS else (*expr, name) for expr in values)
+        return (unknown,)
+    return either(unknown if expr[0] == UNKNOWN or len(expr) >= MAX_STEPS else (*expr, name) for expr in values)
 
 
 def either(exprs: Iterable[Expr]) -> Values:
-    found = tuple(exprs)
-    return tuple(dict.fromkeys(found))[:MOST_ALTERNATIVES] if len(found) > 1 else found
+    """Return the expressions as alternatives, without duplicates and up to `MAX_ALTERNATIVES` of them."""
+    alternatives = tuple(exprs)
+    return tuple(dict.fromkeys(alternatives))[:MAX_ALTERNATIVES] if len(alternatives) > 1 else alternatives
 
 
 class Reader:
+    """The state of the walk over one file, with the operations that forms use."""
+
     def __init__(self, reading: Reading, source: bytes, outline: Outline) -> None:
         self.reading = reading
         self.forms = reading.forms
         self.source = source
         self._ascii = source.decode() if source.isascii() else ""
         self.file = self.scope = Scope(SPACE, "", None)
-        self.block: tuple[int, int] | None = None
+        self.block: Block | None = None
         self.in_type = False
         self.arguments: int | str | None = None
-        """Of the call whose callee is being read."""
+        """The number and tags of the arguments of the call whose callee is being read."""
         self.subject: Values = ()
-        """For a form to hand a value to another that reads a different part of the same expression."""
+        """A value that one form leaves for another, which reads a different part of the same expression."""
         self._tables = [self.file]
         self._locals: dict[str, Binding] = {}
         self._namesakes: dict[str, int] = {}
         self._postponed: deque[tuple[Scope, Callable[[], None]]] = deque()
-        self._sites: dict[Site, list[int]] = {}
+        self._references: dict[Reference, list[int]] = {}
         self._types: dict[str, str] = {}
         named = list(zip(outline.entities, labels(outline), strict=True))
         self._entities: dict[tuple[int, str], list[tuple[int, str]]] = {}
@@ -172,11 +190,11 @@ class Reader:
             self._starts.append(max(around.pop()[0], self._starts[-1]))
             self._owners.append(around[-1][1] if around else "")
 
-    def read(self, root: Node) -> References:
+    def read(self, root: Node) -> FileReferences:
         self.postpone(self.file, lambda: self.visit_all([root]))
         limit = sys.getrecursionlimit()
         # A long chain of calls or operators is a deep tree. Python's own frames take no room on the C stack.
-        sys.setrecursionlimit(MOST_FRAMES)
+        sys.setrecursionlimit(MAX_FRAMES)
         try:
             while self._postponed:
                 self.scope, work = self._postponed.popleft()
@@ -184,33 +202,35 @@ class Reader:
                 work()
         finally:
             sys.setrecursionlimit(limit)
-        symbols: dict[str, tuple[Symbol, ...]] = {key: (_symbol(it),) for key, it in self._locals.items()}
+        symbols: dict[str, tuple[Symbol, ...]] = {key: (_symbol(binding),) for key, binding in self._locals.items()}
         for scope in self._tables:
             for name, bindings in scope.names.items():
                 key = join(scope.key, name)
                 symbols[key] = symbols.get(key, ()) + self._symbols(name, bindings)
-        lines = tuple([tuple(sorted(set(it)) if len(it) > 1 else it) for it in self._sites.values()])
-        return References(symbols, tuple(self._sites), lines)
+        lines = tuple([tuple(sorted(set(seen)) if len(seen) > 1 else seen) for seen in self._references.values()])
+        return FileReferences(symbols, tuple(self._references), lines)
 
     def _symbols(self, name: str, bindings: list[Binding]) -> tuple[Symbol, ...]:
+        """Turn the bindings of one name in a class or namespace into symbols."""
         if len(bindings) == 1:
             return (_symbol(bindings[0]),)
         if self.reading.rebinds and name != WILDCARDS:
-            last = max((n for n, it in enumerate(bindings) if it.block is None and not it.weak), default=0)
+            last = max(
+                (at for at, binding in enumerate(bindings) if binding.block is None and not binding.weak), default=0
+            )
             if bindings[last].kind in (CLASS, ALIAS):
                 bindings = bindings[last:]
-        # What is assigned in many places is one variable.
-        assigned = [it for it in bindings if it.kind == VARIABLE and not it.label]
-        found = [_symbol(it) for it in bindings if it.kind != VARIABLE or it.label]
-        if assigned and not any(it.typed and it.label for it in bindings):
-            assigned = [it for it in assigned if it.typed] or assigned
-            values = either(expr for it in assigned for expr in it.values)
-            found.append(Symbol(VARIABLE, "", values, all(it.weak for it in assigned)))
-        return tuple(found)
+        # A name that is assigned in many places is one variable.
+        assigned = [binding for binding in bindings if binding.kind == VARIABLE and not binding.label]
+        symbols = [_symbol(binding) for binding in bindings if binding.kind != VARIABLE or binding.label]
+        if assigned and not any(binding.typed and binding.label for binding in bindings):
+            symbols.append(_as_one_variable(assigned))
+        return tuple(symbols)
 
     # Walking
 
     def visit(self, node: Node | None, role: int = USES) -> Values:
+        """Read a node with its form, and return its values."""
         if node is None:
             return ()
         form = self.forms.get(node.type)
@@ -236,7 +256,7 @@ class Reader:
         return values
 
     def instance_of(self, node: Node | None, role: int = USES) -> Values:
-        """A value of the type that this node names."""
+        """Read a type, and return the values that stand for an instance of it."""
         return step(self.visit_type(node, role), INSTANCE)
 
     def text(self, node: Node) -> str:
@@ -244,31 +264,32 @@ class Reader:
         return self._ascii[start:end] or self.source[start:end].decode("utf-8", "replace")
 
     def within(self, scope: Scope, work: Callable[[], None]) -> None:
+        """Do `work` now, in another scope."""
         outer = self.scope, self.block, self.in_type
         self.scope, self.block, self.in_type = scope, None, False
         work()
         self.scope, self.block, self.in_type = outer
 
     def postpone(self, scope: Scope, work: Callable[[], None]) -> None:
-        """A function's body sees names that are bound after it, so it is read after the code around it."""
+        """Do `work` in a scope after the code around it is read, since a function's body sees names bound later."""
         self._postponed.append((scope, work))
 
     def table(self, kind: int, key: str, binding: Binding | None = None) -> Scope:
-        """The scope of a class or namespace, whose names other files can look up."""
+        """Make the scope of a class or namespace, whose names become symbols that other files can look up."""
         scope = Scope(kind, key, self.scope, binding)
         self._tables.append(scope)
         return scope
 
     def shared_table(self, kind: int, key: str) -> Scope:
-        """The table with this key, made on first use."""
-        return next((it for it in self._tables if it.key == key), None) or self.table(kind, key)
+        """Return the table with this key, making it on first use."""
+        return next((table for table in self._tables if table.key == key), None) or self.table(kind, key)
 
     def owner_at(self, node: Node) -> str:
-        """The label of the innermost entity around a node."""
+        """Return the label of the innermost entity around a node."""
         return self._owners[bisect_right(self._starts, node.start_byte) - 1]
 
     def binding(self, name: str) -> Binding | None:
-        """The latest binding of a name in the scopes around."""
+        """Return the latest binding of a name in the enclosing functions and namespaces."""
         scope: Scope | None = self.scope
         while scope and (scope.kind == CLASS or name not in scope.names):
             scope = scope.parent
@@ -277,7 +298,8 @@ class Reader:
     # References
 
     def refer(self, values: Values, role: int, node: Node, owner: str | None = None) -> None:
-        if role == QUIET:
+        """Record a reference to each of the values, from `owner` or else from the entity around the node."""
+        if role == NO_ROLE:
             return
         for expr in values:
             if len(expr) > 2 and expr[-1][0] in OPERATORS:
@@ -289,36 +311,26 @@ class Reader:
                 expr = expr if count is None or expr[0] == UNKNOWN else (*expr, f"{CALL}{count}")
             if owner is None:
                 owner = self.owner_at(node)
-            self._sites.setdefault((owner, role, expr), []).append(node.start_point[0] + 1)
+            self._references.setdefault(Reference(owner, role, expr), []).append(node.start_point[0] + 1)
 
     def mention(self, name: str, node: Node, role: int) -> Values:
-        """What a bare name means here."""
+        """Record a use of a bare name, and return what the name stands for at this point."""
         if not name or name[0] in OPERATORS:
             return ANYTHING
         scope: Scope | None = self.scope
-        context = None
+        context = None  # This becomes the key of the innermost class or namespace whose names are visible here.
         implicit_self = self.reading.implicit_self
         while scope:
             bindings = scope.names.get(name)
             if scope.kind == FUNCTION:
-                if bindings and (found := _reaching(bindings, node)):
-                    if found[0].kind != VARIABLE:
-                        values = either(expr for it in found for expr in _local(it))
-                        self.refer(values, role, node)
-                        return values
-                    if role != CALLS or not self.reading.calls_skip_locals:
-                        values = found[0].values if len(found) == 1 else either(e for it in found for e in _local(it))
-                        if role == CALLS:
-                            self.refer(values, CALLS if len(values) == 1 and _is_name(values[0]) else MAY_CALL, node)
-                        return values
+                if bindings and (values := self._mention_local(bindings, node, role)) is not None:
+                    return values
             elif scope.kind == SPACE or implicit_self or (bindings and scope is self.scope and self.reading.rebinds):
                 if context is None:
                     context = scope.key
                 if bindings:
-                    if bindings[0].kind == ALIAS and (len(bindings) == 1 or all(it.kind == ALIAS for it in bindings)):
-                        values = either([expr for it in bindings for expr in it.values])
-                    else:
-                        values = ((NAME, context, name),)
+                    values = _imported(bindings) if bindings[0].kind == ALIAS else None
+                    values = ((NAME, context, name),) if values is None else values
                     self.refer(values, role, node)
                     return values
             scope = scope.parent
@@ -328,7 +340,25 @@ class Reader:
         self.refer(values, role, node)
         return values
 
+    def _mention_local(self, bindings: list[Binding], node: Node, role: int) -> Values | None:
+        """Do the work of `mention` for a name that a function binds. Return None if no binding applies here."""
+        # Most local names are bound once, for the whole function.
+        reaching = bindings if len(bindings) == 1 and bindings[0].block is None else _reaching(bindings, node)
+        if not reaching:
+            return None
+        if reaching[0].kind != VARIABLE:
+            values = _local_values(reaching)
+            self.refer(values, role, node)
+            return values
+        if role == CALLS and self.reading.calls_skip_locals:
+            return None
+        values = reaching[0].values if len(reaching) == 1 else _local_values(reaching)
+        if role == CALLS:
+            self.refer(values, CALLS if len(values) == 1 and _is_name(values[0]) else MAY_CALL, node)
+        return values
+
     def member(self, values: Values, name: Node, role: int, prefix: str = "") -> Values:
+        """Record a use of a member of the values, and return what the member stands for."""
         text = prefix + self.text(name)
         if not text or text[0] in OPERATORS or (self.in_type and text in self.reading.opaque):
             return ANYTHING
@@ -337,27 +367,27 @@ class Reader:
         return values
 
     def called(self, values: Values, arguments: int | str | None) -> Values:
-        """The result of a call."""
+        """Return the values of the result of calling `values`."""
         if not values:
             return ANYTHING
         return step(values, f"{CALL}{arguments}" if self.reading.overloads and arguments is not None else CALL)
 
-    def own(self, root: str = SELF) -> Values:
-        """`self`, its class or `super`."""
+    def self_value(self, root: str = SELF) -> Values:
+        """Return the values of `self` here or, with another root, of its class or of `super`."""
         owner = self.scope.owner
         return ((root, owner.key),) if owner else ANYTHING
 
     # Bindings
 
     def label(self, name: Node, text: str) -> str:
-        """The entity that this name defines."""
+        """Return the label of the entity that this name defines, or "" if there is none."""
         for end, label in self._entities.get((name.start_point[0], text), ()):
             if name.start_byte < end:
                 return label
         return ""
 
     def type_label(self, name: str) -> str | None:
-        """The entity of a type that this file defines."""
+        """Return the label of the type of this name that the file defines, if any."""
         return self._types.get(name)
 
     def define(self, kind: int, name: Node, text: str | None = None, scope: Scope | None = None) -> Binding:
@@ -366,19 +396,19 @@ class Reader:
         scope = scope or self.scope
         binding = Binding(kind, (), self.block, label=self.label(name, text), key=join(scope.key, text))
         if scope.kind == FUNCTION:
-            self.keep(binding)
+            self.give_local_key(binding)
         scope.names.setdefault(text, []).append(binding)
         return binding
 
-    def keep(self, binding: Binding) -> None:
+    def give_local_key(self, binding: Binding) -> None:
         """Give a local or nameless definition a key of its own."""
         count = self._namesakes[binding.key] = self._namesakes.get(binding.key, 0) + 1
         binding.key += LOCAL if count == 1 else f"{LOCAL}{count}"
         binding.private = True
         self._locals[binding.key] = binding
 
-    def note(self, key: str, values: Values) -> None:
-        """Let other files look up a fact under this key, such as the type of a parameter."""
+    def publish(self, key: str, values: Values) -> None:
+        """Add a symbol by which other files can look up a fact, such as the type of a parameter."""
         fact = self._locals.setdefault(key, Binding(VARIABLE, ()))
         fact.values = either(fact.values + values)
 
@@ -397,11 +427,11 @@ class Reader:
         return binding
 
     def narrow(self, name: Node, values: Values) -> None:
-        """For the rest of the block, a test has told more of what a variable holds."""
+        """Record that for the rest of the block, a test has told more about what a variable holds."""
         self.scope.names.setdefault(self.text(name), []).append(Binding(VARIABLE, values, self.block, narrowed=True))
 
     def local_scope(self) -> Scope:
-        """A scope for variables, slipped in until the present block ends."""
+        """Return a scope for local variables. Outside a function, one is opened until the present block ends."""
         if self.scope.kind != FUNCTION:
             self.scope = Scope(FUNCTION, self.scope.key, self.scope)
         return self.scope
@@ -411,9 +441,9 @@ class Reader:
         text = self.text(name)
         scope: Scope | None = self.scope
         while scope and scope.kind == FUNCTION:
-            if found := _reaching(scope.names.get(text, []), name):
-                if not found[-1].typed:
-                    block = self.block if scope is self.scope else (name.start_byte, name.end_byte)
+            if reaching := _reaching(scope.names.get(text, []), name):
+                if not reaching[-1].typed:
+                    block = self.block if scope is self.scope else Block(name.start_byte, name.end_byte)
                     scope.names[text].append(Binding(VARIABLE, values, block))
                 return
             scope = scope.parent
@@ -422,7 +452,7 @@ class Reader:
     def assign_member(
         self, receiver: Values, name: Node, values: Values, *, typed: bool = False, prefix: str = ""
     ) -> None:
-        """`self.name = value` tells what the member holds. On any other receiver it is only a use."""
+        """Read `receiver.name = value`. On `self` it tells what the member holds, and otherwise it is only a use."""
         owner = self.scope.owner
         if owner and receiver == ((SELF, owner.key),):
             binding = Binding(VARIABLE, values, typed=typed, weak=not typed)
@@ -439,37 +469,60 @@ class Reader:
         self.alias(WILDCARDS, values, scope)
 
     def returns(self, values: Values) -> None:
+        """Add to the values that the enclosing function returns, unless it declares its type."""
         binding = self.scope.binding
         if binding and binding.kind in (FUNCTION, VARIABLE) and not binding.typed:
             binding.values = either(binding.values + values)
 
 
-def _symbol(it: Binding) -> Symbol:
-    return Symbol(it.kind, it.label, it.values, it.weak, it.arity, it.private, it.tags)
+def _symbol(binding: Binding) -> Symbol:
+    return Symbol(
+        binding.kind, binding.label, binding.values, binding.weak, binding.arity, binding.private, binding.tags
+    )
 
 
 def _is_name(expr: Expr) -> bool:
-    """As opposed to something taken from an object."""
+    """Return whether an expression is a plain or dotted name, and not a member of `self` or a computed value."""
     return expr[0] != SELF and all(part[0] not in OPERATORS for part in expr[2:])
 
 
-def _local(binding: Binding) -> Values:
-    return ((SYMBOL, binding.key),) if binding.kind in (CLASS, INTERFACE, FUNCTION, TYPEDEF) else binding.values
+def _imported(bindings: list[Binding]) -> Values | None:
+    """Return what was imported under a name, or None if the name is also bound in another way."""
+    exprs: list[Expr] = []
+    for binding in bindings:
+        if binding.kind != ALIAS:
+            return None
+        exprs += binding.values
+    return either(exprs)
+
+
+def _local_values(bindings: list[Binding]) -> Values:
+    """Return what a local name stands for: the symbol of a local definition, or the values of a variable."""
+    exprs: list[Expr] = []
+    for binding in bindings:
+        is_definition = binding.kind in (CLASS, INTERFACE, FUNCTION, TYPEDEF)
+        exprs += ((SYMBOL, binding.key),) if is_definition else binding.values
+    return either(exprs)
+
+
+def _as_one_variable(assignments: list[Binding]) -> Symbol:
+    """Merge the assignments to one name. If some of them declare a type, only those count."""
+    counted = [binding for binding in assignments if binding.typed] or assignments
+    values = either(expr for binding in counted for expr in binding.values)
+    return Symbol(VARIABLE, "", values, all(binding.weak for binding in counted))
 
 
 def _reaching(bindings: list[Binding], use: Node) -> list[Binding]:
-    """The bindings that may be in force, latest first, back to one that is sure to have happened."""
-    if len(bindings) == 1 and bindings[0].block is None:
-        return bindings
+    """Return the bindings that may be in force at a use, from the latest back to one that was surely made."""
     position = use.start_byte
-    found = []
+    reaching = []
     for binding in reversed(bindings):
-        if binding.block is None or binding.block[0] <= position < binding.block[1]:
-            found.append(binding)
-            return found
+        if binding.block is None or binding.block.start <= position < binding.block.end:
+            reaching.append(binding)
+            return reaching
         if binding.declared:
-            start, end = binding.block
-            found = [it for it in found if it.block and not start <= it.block[0] < end]
-        elif len(found) < MOST_ALTERNATIVES and not binding.narrowed:
-            found.append(binding)
-    return found
+            ended = binding.block
+            reaching = [later for later in reaching if later.block and not ended.start <= later.block.start < ended.end]
+        elif len(reaching) < MAX_ALTERNATIVES and not binding.narrowed:
+            reaching.append(binding)
+    return reaching

@@ -26,22 +26,23 @@ from gitdocs.model.references import (
     SYMBOL,
     TYPEDEF,
     UNKNOWN,
+    Arity,
     Values,
     join,
 )
 from gitdocs.syntax.references.parts import Part, code, others, pick, pick_all
-from gitdocs.syntax.references.reader import QUIET, Binding, Form, Reader, Scope, either, step
+from gitdocs.syntax.references.reader import NO_ROLE, Binding, Block, Form, Reader, Scope, either, step
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
 MANY = 255
-"""The most arguments of a function that takes any number."""
+"""The `Arity.most` of a function that takes any number of arguments."""
 
 
 def in_block(r: Reader, node: Node, work: Callable[[], object]) -> None:
     outer = r.block, r.scope
-    r.block = (node.start_byte, node.end_byte)
+    r.block = Block(node.start_byte, node.end_byte)
     work()
     r.block, r.scope = outer
 
@@ -52,7 +53,7 @@ def block(r: Reader, node: Node, role: int) -> Values:
 
 
 def scoped(form: Form) -> Form:
-    """The variables that this form declares end with its node."""
+    """Wrap a form so that the variables that it declares go out of scope at the end of its node."""
 
     def scoped_form(r: Reader, node: Node, role: int) -> Values:
         in_block(r, node, lambda: form(r, node, role))
@@ -68,7 +69,7 @@ def returns(r: Reader, node: Node, role: int) -> Values:
 
 
 def written(r: Reader, kind: Node | None) -> str:
-    """A type as a tag, without layout or arguments."""
+    """Return a type as a tag for telling overloads apart, without whitespace or type arguments."""
     return re.sub(r"\s|<.*>|,", "", r.text(kind), flags=re.DOTALL) if kind and r.reading.tag else ""
 
 
@@ -84,7 +85,7 @@ def bind(r: Reader, pattern: Node | None, values: Values, *, typed: bool = False
 
 
 def bind_typed(r: Reader, pattern: Node | None, kind: Node | None, values: Values) -> None:
-    """The declared type, where there is one that says something, outranks the value."""
+    """Declare the names of a pattern with their declared type or, if that says nothing, with the values."""
     declared = r.instance_of(kind) if kind else ANYTHING
     if declared == ANYTHING:
         bind(r, pattern, values)
@@ -105,12 +106,12 @@ def variable(named: Part, kind: Part = None, value: Part = None) -> Form:
 
 
 def evident_type(literals: dict[str, str]) -> Callable[[Reader, Node], str]:
-    """A `Reading.tag` for literals, declared variables, casts and new objects."""
+    """Make a `Reading.tag` that knows the types of literals, declared variables, casts and new objects."""
 
     def tag(r: Reader, node: Node) -> str:
         inner = pick(node, -1) or node if node.type == "argument" else node
         if inner.type == "identifier":
-            return found.written if (found := r.binding(r.text(inner))) else ""
+            return binding.written if (binding := r.binding(r.text(inner))) else ""
         if inner.type in ("cast_expression", "object_creation_expression"):
             return written(r, pick(inner, "type"))
         # A number's suffix gives it another type.
@@ -120,11 +121,12 @@ def evident_type(literals: dict[str, str]) -> Callable[[Reader, Node], str]:
 
 
 def count_parameter(r: Reader, *, optional: bool = False, rest: bool = False, tag: str = "") -> None:
+    """Add a parameter to the enclosing function's arity and tags."""
     function = r.scope.binding
     if function and function.arity:
         function.tags += (tag,) if tag else ()
-        fewest, most = function.arity
-        function.arity = (fewest + (not optional and not rest), MANY if rest else min(most + 1, MANY))
+        fewest, most = function.arity.fewest, function.arity.most
+        function.arity = Arity(fewest + (not optional and not rest), MANY if rest else min(most + 1, MANY))
 
 
 def parameter(named: Part, kind: Part = None, default: Part = None, *, rest: bool = False) -> Form:
@@ -143,7 +145,7 @@ def parameter(named: Part, kind: Part = None, default: Part = None, *, rest: boo
 
 
 def binds(r: Reader, node: Node, role: int) -> Values:
-    """A pattern, or a list of parameters without types."""
+    """Read a pattern, or a list of parameters without types, and declare every name in it."""
     bind(r, node, ANYTHING)
     return ()
 
@@ -163,7 +165,11 @@ def type_parameter(named: Part, bound: Part = None) -> Form:
 
 
 def assignment(left: Part, right: Part, members: dict[str, tuple[Part, Part]] | None = None) -> Form:
-    """`members` is for languages in which assigning to `this.x` is how a field comes to be."""
+    """Make the form of an assignment.
+
+    In a language where assigning to `this.x` creates a field, `members` gives the receiver and the name of each type of
+    node that accesses a member.
+    """
 
     def form(r: Reader, node: Node, role: int) -> Values:
         values = r.visit(pick(node, right))
@@ -182,6 +188,8 @@ def assignment(left: Part, right: Part, members: dict[str, tuple[Part, Part]] | 
 
 
 def each(named: Part, source: Part, kind: Part = None) -> Form:
+    """Make the form of a loop over the elements of a collection."""
+
     def form(r: Reader, node: Node, role: int) -> Values:
         pattern, items, declared = pick(node, named), pick(node, source), pick(node, kind)
         bind_typed(r, pattern, declared, step(r.visit(items), EACH) or ANYTHING)
@@ -195,7 +203,7 @@ def open_function(r: Reader, name: Node | None, kind: int = FUNCTION, scope: Sco
     """Define a function, and make the scope of its body."""
     binding = r.define(kind, name, scope=scope) if name else Binding(kind, ())
     if r.reading.overloads and kind == FUNCTION:
-        binding.arity = (0, 0)
+        binding.arity = Arity(0, 0)
     return Scope(FUNCTION, binding.key or r.scope.key, scope or r.scope, binding)
 
 
@@ -218,7 +226,7 @@ def read_function(r: Reader, rest: list[Node], result: Node | None, body: Node |
 def function(
     named: Part, result: Part = None, body: Part = "body", *, kind: int = FUNCTION, stub: bool = False
 ) -> Form:
-    """A function or, with `kind` VARIABLE, a property. A `stub` gives way to a definition with a body."""
+    """Make the form of a function or, with `kind` VARIABLE, a property. A `stub` gives way to a real definition."""
 
     def form(r: Reader, node: Node, role: int) -> Values:
         name, declared, inside = pick(node, named), pick(node, result), pick(node, body)
@@ -232,7 +240,7 @@ def function(
 
 
 def closure(parameters: Part = None) -> Form:
-    """A nameless function that sees the variables declared so far. `parameters` is for bare names."""
+    """Make the form of a nameless function. `parameters` is needed only where they can be bare names."""
 
     def form(r: Reader, node: Node, role: int) -> Values:
         given = pick(node, parameters)
@@ -253,26 +261,30 @@ def open_class(r: Reader, name: Node | None, kind: int = CLASS, text: str | None
         binding = r.define(kind, name, text)
     else:
         binding = Binding(kind, (), key=join(r.scope.key, "<class>"))
-        r.keep(binding)
+        r.give_local_key(binding)
     return r.table(CLASS, binding.key, binding)
 
 
 def inherit(r: Reader, bases: Iterable[Node], role: int = EXTENDS) -> Values:
-    """Read the names of base classes. What they were given as arguments is no base."""
-    found = [expr for node in bases for expr in r.visit_type(node, role)]
+    """Read the names of base classes, and return their values without the type arguments."""
+    exprs = [expr for node in bases for expr in r.visit_type(node, role)]
     return tuple(
         expr
-        for expr in found
+        for expr in exprs
         if len(expr) == 2 or expr[-1][0] not in OPERATORS or expr[-2] == CLASS_OF or expr[-1] in (INDEX, EXCEPT)
     )
 
 
 def outside(r: Reader, node: Node, role: int) -> Values:
-    """A type that is written in a class's body, but has to be known before the class's ancestors are."""
+    """Read a base that is named in a class's body, such as a Ruby mixin, without looking in the class's ancestors."""
     inner = scope = r.scope
     path = dotted_text(r, node)
     while scope.kind != SPACE and scope.parent:
-        if scope.kind == CLASS and path and any(it.kind in (CLASS, INTERFACE) for it in scope.names.get(path[0], ())):
+        if (
+            scope.kind == CLASS
+            and path
+            and any(binding.kind in (CLASS, INTERFACE) for binding in scope.names.get(path[0], ()))
+        ):
             r.visit_type(node, role)
             return ((GLOBAL, "", *scope.key.split("."), *path),)
         scope = scope.parent
@@ -283,7 +295,7 @@ def outside(r: Reader, node: Node, role: int) -> Values:
 
 
 def klass(named: Part, bases: dict[str, int] | None = None, kind: int = CLASS) -> Form:
-    """`bases` gives the edge type for each part that lists base classes."""
+    """Make the form of a class. `bases` gives the role for each part that lists base classes."""
 
     def form(r: Reader, node: Node, role: int) -> Values:
         name = pick(node, named)
@@ -316,7 +328,7 @@ def type_alias(named: Part, value: Part) -> Form:
 
 
 def open_space(r: Reader, names: list[str]) -> Scope:
-    """The scope of a namespace inside the present one."""
+    """Return the scope of a namespace that is nested, by these names, in the present scope."""
     scope = r.scope
     for name in names:
         key = join(scope.key, name)
@@ -327,18 +339,18 @@ def open_space(r: Reader, names: list[str]) -> Scope:
 
 
 def enter_package(r: Reader, names: list[str]) -> None:
-    """The rest of the file is in this namespace, whose parents it does not see."""
+    """Put the rest of the file in a package. The names of the packages around it are not visible there."""
     for depth in range(len(names)):
         r.file.names.setdefault(".".join(names[: depth + 1]), [Binding(SPACE, ())])
     r.scope = r.table(SPACE, ".".join(names))
 
 
 def open_extension(r: Reader, extended: Values) -> Scope:
-    """The scope of members that are added to a class from outside it."""
+    """Return the scope of a block that adds members to a class from outside it."""
     names = [part for expr in extended[:1] for part in expr[1:] if part and part[0] not in OPERATORS]
     name = names[-1].rpartition(".")[2].partition(LOCAL)[0] if names else "<type>"
     binding = Binding(CLASS, (), key=join(r.scope.key, name), weak=True)
-    r.keep(binding)
+    r.give_local_key(binding)
     scope = r.table(CLASS, binding.key, binding)
     r.alias(EXTENDED, extended, scope)
     return scope
@@ -349,24 +361,24 @@ def conform(r: Reader, scope: Scope, bases: Iterable[Node], role: int) -> None:
     assert scope.binding
     owner = r.type_label(scope.key.rpartition(".")[2].partition(LOCAL)[0])
     for node in bases:
-        values = inherit(r, [node], QUIET)
+        values = inherit(r, [node], NO_ROLE)
         r.refer(values, role, node, owner)
         scope.binding.values += values
 
 
 def call_base(r: Reader, node: Node) -> None:
-    """A constructor's call to that of its base class."""
+    """Record a constructor's call of the constructor of its base class."""
     if r.scope.owner and r.scope.owner.binding:
         r.refer(r.scope.owner.binding.values[:1], CALLS, node)
 
 
 def dotted_text(r: Reader, node: Node | None) -> list[str]:
-    """The names in a path, however they are joined."""
+    """Return the names in a qualified name, whatever separates them."""
     return re.findall(r"[\w$]+|\*", r.text(node)) if node else []
 
 
 def import_name(r: Reader, node: Node, path: list[str], alias: str | None = None) -> None:
-    """An import by full name. A path that ends in `*` imports every member."""
+    """Record an import by full name. A path that ends in `*` imports every member."""
     if not path or not all(path):
         return
     everything = path[-1] == "*"

@@ -1,8 +1,7 @@
 import pytest
 
-from gitdocs.workspace.places import places_of
 from tests.features.inbox import fakes
-from tests.features.inbox.transcripts import Claude, Codex
+from tests.features.inbox.transcripts import Claude, Codex, places_of
 
 APP = """\
 import time

@@ -13,9 +13,8 @@ from hypothesis import strategies as st
 
 from gitdocs.features.capture.inbox import claude, codex, redact, transcripts
 from gitdocs.features.capture.inbox.transcripts import Event, Scope
-from gitdocs.workspace.places import places_of
 from tests.features.inbox import fakes
-from tests.features.inbox.transcripts import Claude, Codex, captured, contents
+from tests.features.inbox.transcripts import Claude, Codex, captured, contents, places_of
 
 PATCH = "*** Begin Patch\n*** Update File: a.py\n@@\n keep\n-old\n+new\n*** End Patch"
 

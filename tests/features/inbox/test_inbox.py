@@ -9,11 +9,10 @@ from hypothesis import strategies as st
 from gitdocs.features.capture.commands.inbox_show import InboxShowCommand
 from gitdocs.features.capture.inbox import digest, markdown_file, schema
 from gitdocs.model.errors import TdocsError
-from gitdocs.workspace.places import places_of
 from gitdocs.workspace.workspace import Workspace
 from tests.features.inbox import fakes
 from tests.features.inbox.test_capture import damaged
-from tests.features.inbox.transcripts import Claude, contents, stamp
+from tests.features.inbox.transcripts import Claude, contents, places_of, stamp
 
 STORED = Path(__file__).parents[2] / "fixtures/formats/v1/inbox-1.1.json"
 

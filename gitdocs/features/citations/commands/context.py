@@ -184,20 +184,20 @@ def _neighbours(
     if not version.outline.language or any(entity.kind in ("section", "key") for entity in version.entities):
         return [], [], (0, 0)
     with open_graph(ws, snapshot) as entities:
-        if not entities.graph.rows([spot.path]):
+        if not entities.graph.files([spot.path]):
             return [], [], (0, 0)
         starts = dict.fromkeys(nodes_in(entities, spot))
-        used = [it for it in reach.dependencies(entities, starts, 1) if it.certain and it.node[1]]
+        used = [it for it in reach.dependencies(entities, starts, 1) if it.certain and it.node.label]
         users = [it for it in reach.dependents(entities, starts, 1, guesses=False) if it.certain]
         # A file's import of the target says nothing more once the code that uses it is shown.
-        using = {it.node[0] for it in users if it.node[1]}
-        users = [it for it in users if it.node[1] or it.node[0] not in using or it.edges[0].type != IMPORTS]
+        using = {it.node.path for it in users if it.node.label}
+        users = [it for it in users if it.node.label or it.node.path not in using or it.edges[0].type != IMPORTS]
         for found in (used, users):
-            found.sort(key=lambda it: (is_test_file(it.node[0]), EDGE_TYPES[it.edges[0].type] != "calls", it.node))
-        entities.load(it.node[0] for it in (*used[:most], *users[:most]))
+            found.sort(key=lambda it: (is_test_file(it.node.path), EDGE_TYPES[it.edges[0].type] != "calls", it.node))
+        entities.load(it.node.path for it in (*used[:most], *users[:most]))
 
         def neighbour(role: Role, it: reach.Reached) -> _Neighbour:
-            sited = (edge for edge in it.edges if role == "caller" and edge.site != reach.NO_SITE)
+            sited = (edge for edge in it.edges if role == "caller" and edge.reference != reach.NO_REFERENCE)
             site = min((line for edge in sited for line in entities.graph.lines(edge)), default=None)
             return _Neighbour(role, spot_at(entities, it.node), EDGE_TYPES[it.edges[0].type], site)
 

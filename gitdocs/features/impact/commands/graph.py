@@ -71,17 +71,22 @@ class GraphCommand(Command, frozen=True):
                 edges = _around(entities, dict.fromkeys(nodes), self.depth or None)
             else:
                 nodes = (
-                    _everything(entities, []) if self.by == "entity" else [(path, "") for path in entities.graph.rows()]
+                    _everything(entities, [])
+                    if self.by == "entity"
+                    else [Node(path, "") for path in entities.graph.files()]
                 )
-                stored = (edge for path in entities.graph.rows() for edge in edges_of(path, entities.graph.links(path)))
-                edges = entities.spelled_out(stored)
+                stored = (
+                    edge for path in entities.graph.files() for edge in edges_of(path, entities.graph.links(path))
+                )
+                edges = entities.expand_guesses(stored)
             ties: dict[tuple[Node, Node, int], bool] = {}
             for edge in edges:
                 if (edge.certain or not (self.certain or self.cycles)) and (
                     not self.type or EDGE_TYPES[edge.type] in self.type
                 ):
-                    ties[edge[:3]] = edge.certain or ties.get(edge[:3], False)
-            nodes = sorted({*(node for node in nodes if node[1]), *(node for tie in ties for node in tie[:2])})
+                    tie = edge.source, edge.target, edge.type
+                    ties[tie] = edge.certain or ties.get(tie, False)
+            nodes = sorted({*(node for node in nodes if node.label), *(node for tie in ties for node in tie[:2])})
             places = _places(ws, entities, nodes, self.by, snapshot)
         counts = Counter(
             (places[source].target, places[target].target, EDGE_TYPES[kind], sure)
@@ -101,11 +106,11 @@ def _is_folder(ws: Workspace, path: str, snapshot: Snapshot) -> bool:
 
 
 def _everything(entities: Entities, under: list[str]) -> list[Node]:
-    paths = [path for path in entities.graph.rows() if is_under(path, under)]
+    paths = [path for path in entities.graph.files() if is_under(path, under)]
     entities.load(paths)
     # The keys of a manifest are entities, but take no part in the graph.
     code = [version for version in map(entities.version, paths) if all(it.kind != "key" for it in version.entities)]
-    return [(version.path, label) for version in code for label in ("", *labels(version.outline))]
+    return [Node(version.path, label) for version in code for label in ("", *labels(version.outline))]
 
 
 def _around(entities: Entities, starts: dict[Node, None], depth: int | None) -> Iterable[Edge]:
@@ -120,14 +125,14 @@ def _around(entities: Entities, starts: dict[Node, None], depth: int | None) -> 
 def _places(ws: Workspace, entities: Entities, nodes: list[Node], by: Level, snapshot: Snapshot) -> dict[Node, Place]:
     if by == "entity":
         return dict(zip(nodes, places_of_nodes(ws, entities, nodes, snapshot), strict=True))
-    rows = entities.graph.rows({path for path, _ in nodes})
+    rows = entities.graph.files({path for path, _ in nodes})
     if by == "file":
         places = places_of(ws, [Spot(path, row.blob) for path, row in rows.items()], snapshot)
     else:
         folders = [path.rpartition("/")[0] or "." for path in rows]
         places = [Place(folder, folder, "folder", None, (1, 1)) for folder in folders]
     by_path = dict(zip(rows, places, strict=True))
-    return {node: by_path[node[0]] for node in nodes}
+    return {node: by_path[node.path] for node in nodes}
 
 
 def _only_cycles(places: list[Place], links: list[ShownEdge]) -> Graph:

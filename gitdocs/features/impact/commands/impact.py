@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from gitdocs.features.changes.broken import dangling_edges
+from gitdocs.features.changes.broken import edges_into_gaps
 from gitdocs.features.command import TARGET_HELP, At, Command, Count, Group, argument, option
 from gitdocs.features.impact.affected_tests import OpenEnd, Unread, open_ends_of, tests_among, unread_code
 from gitdocs.features.impact.blast_radius import IMPACT_DEPTH, changed_nodes
@@ -79,7 +79,7 @@ class ImpactCommand(Command, frozen=True):
         targets = places_of(ws, spots, snapshot) or [change.place for change in changes]
         with open_graph(ws, snapshot) as entities:
             starts = dict.fromkeys(nodes_in(entities, spots[0]) if spots else changed_nodes(entities, changes))
-            left = dangling_edges(ws, entities, changes, old, snapshot)
+            left = edges_into_gaps(ws, entities, changes, old, snapshot)
             found = reach.dependents(entities, starts, limit, left, through_guesses=self.tests)
             last = [it.node for it in found if it.depth == limit and it.certain and it.edges[0].type != IMPORTS]
             known = {it.node for it in found} | starts.keys()

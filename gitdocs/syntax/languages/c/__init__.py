@@ -1,1 +1,1 @@
-"""C."""
+"""Support for C, which C++ and Objective-C build on."""

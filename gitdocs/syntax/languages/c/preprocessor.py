@@ -1,6 +1,6 @@
-"""What the grammars of C and its relatives cannot read, because a compiler never sees it.
+"""Hiding the uses of the preprocessor that the grammars of C and its relatives cannot read.
 
-It is replaced by spaces for the parser alone. Offsets stay the same, and fingerprints still cover the real text.
+They are replaced by spaces for the parser alone. Offsets stay the same, and fingerprints still cover the real text.
 """
 
 import re
@@ -40,7 +40,7 @@ def readable(source: bytes) -> bytes:
 
 
 def _without_conditionals(source: bytes) -> bytes:
-    """Every branch is kept where the branches are whole statements, and only the first where they are not."""
+    """Blank out `#if` lines. All branches stay if they are whole statements, and otherwise only the first does."""
     text = bytearray(source)
     # For each open conditional: where its current branch began, and whether an earlier one was a fragment.
     branches: list[tuple[int, bool]] = []
@@ -59,7 +59,7 @@ def _without_conditionals(source: bytes) -> bytes:
 
 
 def _without_macro_lines(source: bytes) -> bytes:
-    """Macros that stand for members or statements have a line to themselves, and no semicolon."""
+    """Blank out macros that stand for members or statements, which have a line to themselves and no semicolon."""
     code = _NOT_CODE.sub(_blank, _LONG_MACRO.sub(_blank, source))
     text = bytearray(source)
     reached = 0
@@ -78,8 +78,8 @@ def _is_fragment(branch: bytes) -> bool:
     return code[-1:] not in b";}," or code.count(b"{") != code.count(b"}") or code.count(b"(") != code.count(b")")
 
 
-def _blank(found: re.Match[bytes]) -> bytes:
-    return _spaces(found[0])
+def _blank(match: re.Match[bytes]) -> bytes:
+    return _spaces(match[0])
 
 
 def _spaces(text: bytes) -> bytes:

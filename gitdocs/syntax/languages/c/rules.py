@@ -1,4 +1,4 @@
-"""How C and C++ bind names. Every header is taken to be in reach."""
+"""How C and C++ bind names. Every file is taken to include every header."""
 
 from __future__ import annotations
 
@@ -51,20 +51,20 @@ def _include(r: Reader, node: Node, role: int) -> Values:
 
 
 def _macro(r: Reader, node: Node, role: int) -> Values:
-    """A macro's text is not parsed, so its names are picked out."""
+    """Read a macro's definition. Its text is not parsed, so the names in it are found by a regular expression."""
     name, value, listed = pick(node, "name"), pick(node, "value"), pick(node, "parameters")
     if name is None or value is None:
         return ()
     r.define(FUNCTION if listed else VARIABLE, name, scope=r.file).values = ANYTHING
-    own = {r.text(it) for it in (name, *(code(listed) if listed else ()))}
-    for found in _CALLED.finditer(_NOT_CODE.sub("", r.text(value))):
-        if found[1] not in own and (found[2] or found[1].isupper()):
-            r.mention(found[1], value, CALLS if found[2] else USES)
+    bound_names = {r.text(child) for child in (name, *(code(listed) if listed else ()))}
+    for match in _CALLED.finditer(_NOT_CODE.sub("", r.text(value))):
+        if match[1] not in bound_names and (match[2] or match[1].isupper()):
+            r.mention(match[1], value, CALLS if match[2] else USES)
     return ()
 
 
 def _unwrap(declarator: Node | None) -> tuple[Node | None, Node | None]:
-    """The name in a declarator, and the function declarator directly around it."""
+    """Return the name in a declarator, and the function declarator directly around that name."""
     function = None
     while declarator and declarator.type not in _NAMES:
         function = declarator if declarator.type == "function_declarator" else None
@@ -75,19 +75,20 @@ def _unwrap(declarator: Node | None) -> tuple[Node | None, Node | None]:
 
 
 def _is_static(r: Reader, node: Node) -> bool:
-    said = [r.text(it) for it in pick_all(node, "@storage_class_specifier")]
+    said = [r.text(word) for word in pick_all(node, "@storage_class_specifier")]
     return "static" in said and "inline" not in said and r.scope.kind != CLASS
 
 
 def _home(r: Reader, name: Node) -> tuple[Scope, Node]:
-    """The scope that `A::B::name` is defined in, and its last name."""
+    """Return the scope in which `A::B::name` is defined, and the node of its last name."""
     names = []
     while name.type == "qualified_identifier" and (inner := pick(name, "name")):
         names += st.dotted_text(r, pick(name, "scope"))[:1]
         name = inner
     if not names:
         return r.scope, name
-    opened = [it.values[0][2:] for it in r.scope.names.get(WILDCARDS, ()) if it.values and it.values[0][2:] != ("std",)]
+    using = (binding.values[0][2:] for binding in r.scope.names.get(WILDCARDS, ()) if binding.values)
+    opened = [namespace for namespace in using if namespace != ("std",)]
     if len(opened) == 1 and not r.scope.key and names[0] != opened[0][0] and not r.type_label(names[0]):
         names[:0] = opened[0]
     return r.table(CLASS, join(r.scope.key, ".".join(names))), name
@@ -158,7 +159,7 @@ def _typedef(r: Reader, node: Node, role: int) -> Values:
     kind = pick(node, "type")
     values = r.instance_of(kind)
     tag = pick(kind, "name") if kind and pick(kind, "body") else None
-    for name in filter(None, (_unwrap(it)[0] for it in pick_all(node, "declarator"))):
+    for name in filter(None, (_unwrap(child)[0] for child in pick_all(node, "declarator"))):
         label = r.label(name, r.text(name))
         if tag and (binding := r.binding(r.text(tag))):
             binding.label = binding.label or label
@@ -207,7 +208,7 @@ def _field(r: Reader, node: Node, role: int) -> Values:
 
 
 def _inner(r: Reader, values: Values | None, node: Node | None, role: int) -> Values:
-    """A name, perhaps qualified or with template arguments; a member of `values`, unless that is None."""
+    """Read a name that may be qualified or have template arguments. Unless `values` is None, it is their member."""
     if node is None:
         return ANYTHING
     if node.type == "qualified_identifier":
@@ -322,7 +323,7 @@ LINKING = Linking(
     family="c",
     unit=lambda path: "/c",
     locate=by_suffix,
-    offers=file_name,
+    index_entries=file_name,
     nested_spaces=True,
     prototypes=True,
     element_methods=words("get at front back value release"),

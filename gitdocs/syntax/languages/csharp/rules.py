@@ -18,6 +18,7 @@ from gitdocs.model.references import (
     TYPEDEF,
     USES,
     VARIABLE,
+    Arity,
     Linking,
     Values,
 )
@@ -25,7 +26,7 @@ from gitdocs.syntax.references import expressions as ex
 from gitdocs.syntax.references import statements as st
 from gitdocs.syntax.references.expressions import all_of, words
 from gitdocs.syntax.references.parts import code, others, pick, pick_all
-from gitdocs.syntax.references.reader import QUIET, Binding, Reader, Reading, either
+from gitdocs.syntax.references.reader import NO_ROLE, Binding, Reader, Reading, either
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -41,7 +42,7 @@ def _namespace(r: Reader, node: Node, role: int) -> Values:
 
 
 def _using(r: Reader, node: Node, role: int) -> Values:
-    alias, path = pick(node, "name"), [it for it in st.dotted_text(r, pick(node, -1)) if it != "global"]
+    alias, path = pick(node, "name"), [part for part in st.dotted_text(r, pick(node, -1)) if part != "global"]
     if pick(node, "@global") and not alias:
         r.file.names.setdefault(EVERYWHERE, []).append(Binding(TYPEDEF, ((GLOBAL, "", *path),)))
     else:
@@ -61,7 +62,7 @@ def _member(r: Reader, node: Node, role: int) -> Values:
 
 
 def _conditional(r: Reader, node: Node, role: int) -> Values:
-    """In `a?.b()`, the node for `.b` does not hold `a`."""
+    """Read `a?.b()`. The node for `.b` does not hold `a`, so that is passed on in `Reader.subject`."""
     condition = pick(node, "condition")
     outer, r.subject = r.subject, r.visit(condition)
     values = r.visit(pick(node, -1), role)
@@ -99,7 +100,7 @@ def _parameters(r: Reader, node: Node, role: int) -> Values:
 
 
 def _extends(r: Reader, parameter: Node) -> bool:
-    return any(r.text(it) == "this" for it in pick_all(parameter, "@modifier"))
+    return any(r.text(part) == "this" for part in pick_all(parameter, "@modifier"))
 
 
 def _method(r: Reader, node: Node, role: int) -> Values:
@@ -109,17 +110,17 @@ def _method(r: Reader, node: Node, role: int) -> Values:
     callable_by_name = node.type in ("method_declaration", "local_function_statement")
     scope = st.open_function(r, name if callable_by_name and not pick(node, "@explicit_interface_specifier") else None)
     first = pick(pick(node, "parameters") or node, "@parameter")
-    own = scope.binding
-    assert own
+    method = scope.binding
+    assert method
     added = None
     if name and first and _extends(r, first):
-        added = r.define(FUNCTION, name, scope=st.open_extension(r, r.visit_type(pick(first, "type"), QUIET)))
+        added = r.define(FUNCTION, name, scope=st.open_extension(r, r.visit_type(pick(first, "type"), NO_ROLE)))
 
     def read() -> None:
         st.read_function(r, rest, result, body)
-        if added and own.arity:
-            added.values, added.arity, added.tags = own.values, own.arity, own.tags
-            own.arity = (own.arity[0] + 1, own.arity[1] + 1)
+        if added and method.arity:
+            added.values, added.arity, added.tags = method.values, method.arity, method.tags
+            method.arity = Arity(method.arity.fewest + 1, method.arity.most + 1)
 
     r.postpone(scope, read)
     return ()
@@ -154,18 +155,18 @@ def _attribute(r: Reader, node: Node, role: int) -> Values:
 
 
 def _bases(r: Reader, node: Node, role: int) -> Values:
-    found: Values = ()
+    bases: Values = ()
     for child in code(node):
         if child.type == "argument_list":
             r.visit(child)
         else:
-            found += r.visit(child, role)
-    return found
+            bases += r.visit(child, role)
+    return bases
 
 
 def _enum_member(r: Reader, node: Node, role: int) -> Values:
     r.visit(pick(node, "value"))
-    st.bind(r, pick(node, "name"), r.own(), typed=True)
+    st.bind(r, pick(node, "name"), r.self_value(), typed=True)
     return ()
 
 

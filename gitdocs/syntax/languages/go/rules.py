@@ -59,7 +59,7 @@ def _import(r: Reader, node: Node, role: int) -> Values:
 
 
 def _paired(r: Reader, names: list[Node], given: Node | None) -> Iterable[tuple[Node, Values]]:
-    """Of several results only the first is followed."""
+    """Pair the names of an assignment with their values. Of a call with several results, only the first is known."""
     values = [r.visit(child) for child in code(given)] if given else []
     return zip(names, values + [ANYTHING] * len(names), strict=False)
 
@@ -121,7 +121,7 @@ def _method(r: Reader, node: Node, role: int) -> Values:
     outer, r.scope = r.scope, r.table(CLASS, r.text(owner)) if owner else r.scope
     _function(r, node, role)
     if owner and (name := pick(node, "name")):
-        r.refer(step(r.own(), r.text(name)), MAY_IMPLEMENT, name, r.type_label(r.text(owner)))
+        r.refer(step(r.self_value(), r.text(name)), MAY_IMPLEMENT, name, r.type_label(r.text(owner)))
     r.scope = outer
     return ()
 
@@ -253,7 +253,7 @@ def _read_manifest(text: str) -> dict[str, list[str]]:
     return {"<module>": re.findall(r'^\s*module\s+"?([^\s"]+)', text, re.MULTILINE)[:1]}
 
 
-def _offers(path: str, symbols: Symbols) -> Iterable[tuple[str, str]]:
+def _index_entries(path: str, symbols: Symbols) -> Iterable[tuple[str, str]]:
     if "<module>" in symbols:
         yield from ((f"go:{name}", posixpath.dirname(path)) for name in symbols["<module>"][0].values[0])
     elif not path.endswith("_test.go"):
@@ -263,7 +263,7 @@ def _offers(path: str, symbols: Symbols) -> Iterable[tuple[str, str]]:
 def _locate(files: Files, path: str, spec: str) -> Iterable[Space]:
     module = spec
     while module:
-        if homes := files.offered(f"go:{module}"):
+        if homes := files.find(f"go:{module}"):
             near = [home for home in homes if not home or path.startswith(f"{home}/")] or homes
             return [(f"/go/{(near[-1] + spec[len(module) :]).lstrip('/')}", "")]
         module = module.rpartition("/")[0]
@@ -274,7 +274,7 @@ LINKING = Linking(
     family="go",
     unit=_unit,
     locate=_locate,
-    offers=_offers,
+    index_entries=_index_entries,
     read_manifest=_read_manifest,
     structural=True,
     index_method=_ELEMENT,

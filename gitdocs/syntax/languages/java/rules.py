@@ -77,8 +77,8 @@ def _new(r: Reader, node: Node, role: int) -> Values:
 
 def _enum_constant(r: Reader, node: Node, role: int) -> Values:
     r.visit(pick(node, "arguments"))
-    st.bind(r, pick(node, "name"), r.own(), typed=True)
-    _anonymous(r, node, r.own())
+    st.bind(r, pick(node, "name"), r.self_value(), typed=True)
+    _anonymous(r, node, r.self_value())
     return ()
 
 
@@ -90,7 +90,7 @@ def _field(r: Reader, node: Node, role: int) -> Values:
 
 
 def _reference(r: Reader, node: Node, role: int) -> Values:
-    """`Type::method` is called by whatever it is given to."""
+    """Read a method reference such as `Type::method`, which is called by whatever it is given to."""
     first, *rest = code(node)
     if rest and rest[-1].type == "identifier":
         r.member(r.visit(first), rest[-1], CALLS)

@@ -1,4 +1,4 @@
-"""Which file a JavaScript or TypeScript import means: by path, by `tsconfig.json`, or by a workspace's name."""
+"""Locating the file that a JavaScript or TypeScript import means: by path, `tsconfig.json` or a workspace's name."""
 
 import json
 import posixpath
@@ -12,11 +12,11 @@ _COMPILED = re.compile(r"(\.d)?\.[cm]?[jt]sx?$")
 _OUTPUT = re.compile(r"^(\./)?(dist|build|lib|out)(/(esm|cjs|types))?/")
 _COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _LAST_COMMA = re.compile(r'("(?:\\.|[^"\\])*")|,\s*(?=[}\]])')
-_MOST_BASES = 8
+_MAX_BASES = 8
 
 
 def read_manifest(text: str) -> dict[str, list[str]]:
-    """Both kinds of file. `tsconfig.json` allows comments and trailing commas."""
+    """Read the settings of a `package.json` or a `tsconfig.json`, which may have comments and trailing commas."""
     try:
         top = json.loads(_LAST_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text)))
     except (ValueError, RecursionError):
@@ -24,7 +24,7 @@ def read_manifest(text: str) -> dict[str, list[str]]:
     options = _object(_object(top).get("compilerOptions"))
     top = _object(top)
     exports = top.get("exports")
-    subpaths = {key: it for key, it in _object(exports).items() if key.startswith(".")} or {".": exports}
+    subpaths = {key: target for key, target in _object(exports).items() if key.startswith(".")} or {".": exports}
     settings = {
         "name": _strings(top.get("name")),
         "extends": _strings(top.get("extends")),
@@ -32,7 +32,9 @@ def read_manifest(text: str) -> dict[str, list[str]]:
         "main": _strings([top.get(key) for key in ("source", "module", "main", "types")]),
     }
     for name, table in (("paths", options.get("paths")), ("imports", top.get("imports")), ("exports", subpaths)):
-        settings[name] = [it for key, value in _object(table).items() for to in _strings(value) for it in (key, to)]
+        settings[name] = [
+            target for key, value in _object(table).items() for to in _strings(value) for target in (key, to)
+        ]
     return {key: values for key, values in settings.items() if values}
 
 
@@ -46,15 +48,15 @@ def _strings(value: object) -> list[str]:
     return [value.encode("utf-8", "replace").decode()] if isinstance(value, str) else []
 
 
-def offers(path: str, symbols: Symbols) -> Iterable[tuple[str, str]]:
+def index_entries(path: str, symbols: Symbols) -> Iterable[tuple[str, str]]:
     if posixpath.basename(path) == "package.json" and "name" in symbols:
         yield f"npm:{symbols['name'][0].values[0][0]}", posixpath.dirname(path)
 
 
 def locate(files: Files, path: str, spec: str) -> Iterable[Space]:
     for candidate in _candidates(files, posixpath.dirname(path), spec.partition("?")[0]):
-        if found := _file(files, candidate):
-            return [(found, EXPORTS)]
+        if file := _file(files, candidate):
+            return [(file, EXPORTS)]
     return []
 
 
@@ -76,12 +78,12 @@ def _candidates(files: Files, folder: str, spec: str) -> Iterator[str]:
     elif spec.startswith("#"):
         if manifest := _nearest(files, folder, "package.json"):
             home = posixpath.dirname(manifest)
-            yield from (_join(home, it) for it in _mapped(files.setting(manifest, "imports"), spec))
+            yield from (_join(home, target) for target in _mapped(files.setting(manifest, "imports"), spec))
     else:
         yield from _configured(files, folder, spec)
         parts = spec.split("/")
         length = 2 if spec.startswith("@") else 1
-        homes = files.offered("npm:" + "/".join(parts[:length]))
+        homes = files.find("npm:" + "/".join(parts[:length]))
         if len(homes) == 1:
             yield from _in_package(files, homes[0], "/".join([".", *parts[length:]]))
 
@@ -99,37 +101,37 @@ def _in_package(files: Files, home: str, subpath: str) -> Iterator[str]:
 
 def _nearest(files: Files, folder: str, *names: str) -> str | None:
     while True:
-        if found := next(filter(files.exists, (_join(folder, name) for name in names)), None):
-            return found
+        if file := next(filter(files.exists, (_join(folder, name) for name in names)), None):
+            return file
         if not folder:
             return None
         folder = posixpath.dirname(folder)
 
 
 def _configured(files: Files, folder: str, spec: str) -> Iterator[str]:
-    """By `paths` and `baseUrl`, each from the first file in the chain of `extends` that sets it."""
+    """Yield the paths that `paths` and `baseUrl` give for an import. The first file that sets each one decides it."""
     nearest = _nearest(files, folder, "tsconfig.json", "jsconfig.json")
     if not nearest:
         return
     # Project templates keep the application's options in a second file, which the first only refers to.
     chain = [nearest, _join(posixpath.dirname(nearest), "tsconfig.app.json")]
     for config in chain:
-        bases = (_join(posixpath.dirname(config), it) for it in reversed(files.setting(config, "extends")))
-        chain += [it.removesuffix(".json") + ".json" for it in bases if len(chain) < _MOST_BASES]
-    bases = (_join(posixpath.dirname(it), url) for it in chain for url in files.setting(it, "baseUrl"))
+        bases = (_join(posixpath.dirname(config), path) for path in reversed(files.setting(config, "extends")))
+        chain += [path.removesuffix(".json") + ".json" for path in bases if len(chain) < _MAX_BASES]
+    bases = (_join(posixpath.dirname(path), url) for path in chain for url in files.setting(path, "baseUrl"))
     base = next(bases, None)
     if owner := next((config for config in chain if files.setting(config, "paths")), None):
         home = posixpath.dirname(owner) if base is None else base
-        yield from (_join(home, it) for it in _mapped(files.setting(owner, "paths"), spec))
+        yield from (_join(home, path) for path in _mapped(files.setting(owner, "paths"), spec))
     if base is not None:
         yield _join(base, spec)
 
 
 def _mapped(table: tuple[str, ...], spec: str) -> list[str]:
-    """By pairs of pattern and replacement, the most specific pattern first."""
-    found = []
+    """Apply a table of alternating patterns and replacements to an import. The most specific match comes first."""
+    matches = []
     for pattern, to in zip(table[::2], table[1::2], strict=True):
         start, star, end = pattern.partition("*")
         if spec == pattern or (star and spec.startswith(start) and spec[len(start) :].endswith(end)):
-            found.append((bool(star), -len(start), to.replace("*", spec[len(start) : len(spec) - len(end)])))
-    return [to for *_, to in sorted(found, key=lambda it: it[:2])]
+            matches.append((bool(star), -len(start), to.replace("*", spec[len(start) : len(spec) - len(end)])))
+    return [to for *_, to in sorted(matches, key=lambda match: match[:2])]

@@ -35,7 +35,7 @@ from gitdocs.syntax.references import expressions as ex
 from gitdocs.syntax.references import statements as st
 from gitdocs.syntax.references.expressions import all_of, words
 from gitdocs.syntax.references.parts import code, others, pick, pick_all
-from gitdocs.syntax.references.reader import QUIET, Binding, Reader, Reading, Scope, either, step
+from gitdocs.syntax.references.reader import NO_ROLE, Binding, Reader, Reading, Scope, either, step
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -67,7 +67,7 @@ def _pattern(r: Reader, node: Node | None, values: Values, *, typed: bool = Fals
         for child in code(node):
             key = pick(child, "key") or pick(child, "left") or child
             named = key.type.endswith(("identifier", "identifier_pattern"))
-            inner = r.member(values, key, QUIET if imported else USES) if named else ANYTHING
+            inner = r.member(values, key, NO_ROLE if imported else USES) if named else ANYTHING
             _pattern(r, pick(child, "value") or child, inner, imported=imported and named)
     else:
         for child in code(node):
@@ -75,7 +75,7 @@ def _pattern(r: Reader, node: Node | None, values: Values, *, typed: bool = Fals
 
 
 def _parameter(r: Reader, node: Node, given: Values) -> Values:
-    """Returns its declared type."""
+    """Declare a parameter, and return the values of its declared type."""
     if not node.type.endswith("_parameter"):
         _pattern(r, node, given)
         return ()
@@ -97,12 +97,12 @@ def _function(
     given: Callable[[int], Values] = lambda position: (),
     text: str = "",
 ) -> Values:
-    """`holder` is the class or object that it is a member of; `given` says what its parameters will be given."""
+    """Read a function. `holder` is its class or object, and `given` gives the value that each parameter gets."""
     kind = VARIABLE if pick(node, "@get|set") else FUNCTION
     binding = r.define(kind, name, text, holder) if name else Binding(kind, ())
     if node.type == "function_type":
         binding.key = f"{r.scope.key}.<type>"
-        r.keep(binding)
+        r.give_local_key(binding)
     binding.weak = node.type == "function_signature" or (
         node.type == "method_signature" and bool(holder and holder.binding and holder.binding.kind == CLASS)
     )
@@ -115,9 +115,9 @@ def _function(
         r.visit_all(pick_all(node, "@type_parameters|decorator"))
         listed = pick(node, "parameters")
         parameters = code(listed) if listed else pick_all(node, "parameter")
-        for position, parameter in enumerate(it for it in parameters if not pick(it, "@this")):
+        for position, parameter in enumerate(child for child in parameters if not pick(child, "@this")):
             if (declared := _parameter(r, parameter, given(position) or ANYTHING)) and binding.key:
-                r.note(f"{binding.key}.<{position}>", declared)
+                r.publish(f"{binding.key}.<{position}>", declared)
         st.declare_result(r, pick(node, "return_type"))
         if body := pick(node, "body"):
             r.visit(body) if body.type == "statement_block" else _return_value(r, body)
@@ -127,7 +127,7 @@ def _function(
 
 
 def _as_type(values: Values) -> Callable[[int], Values]:
-    """The parameters of a function that is used where this type is expected."""
+    """Return a function that gives the values of each parameter of a callback that has this type."""
     return lambda position: step(values, f"<{position}>") if values != ANYTHING else ()
 
 
@@ -154,7 +154,7 @@ def _method(r: Reader, node: Node, role: int) -> Values:
 
 
 def _member_value(r: Reader, name: Node, value: Node | None, kind: Node | None = None) -> None:
-    """A field of a class, or a property of an object."""
+    """Read a field of a class, or a property of an object."""
     if value and value.type in _FUNCTIONS:
         _function(r, value, name, r.scope, given=_as_type(r.instance_of(kind)))
         return
@@ -216,9 +216,9 @@ def _namespace(r: Reader, node: Node, role: int) -> Values:
 
 
 def _object(r: Reader, node: Node, name: str) -> Values:
-    """An object that is given a name is looked into, as a class is."""
+    """Read an object literal that is given a name. Its properties become members, like those of a class."""
     binding = Binding(CLASS, (), key=name)
-    r.keep(binding)
+    r.give_local_key(binding)
 
     def read() -> None:
         for child in code(node):
@@ -312,7 +312,7 @@ def _assignment(r: Reader, node: Node, role: int) -> Values:
 
 
 def _holder(r: Reader, receiver: Node) -> Scope | None:
-    """The scope to which `receiver.name = ...` adds, if it is one of this file's."""
+    """Return the scope to which `receiver.name = ...` adds a member, if this file defines the receiver."""
     written = r.text(receiver).removesuffix(".prototype")
     if written in ("exports", "module.exports"):
         return _exports(r)
@@ -324,7 +324,7 @@ def _holder(r: Reader, receiver: Node) -> Scope | None:
     if binding and binding.kind == VARIABLE:
         if not (binding.values and binding.values[0][0] in (SYMBOL, SELF) and len(binding.values[0]) == 2):
             added = Binding(CLASS, (), key=written)
-            r.keep(added)
+            r.give_local_key(added)
             binding.values = either(((SYMBOL, added.key), *binding.values))
         return r.table(CLASS, binding.values[0][1])
     return None
@@ -489,7 +489,7 @@ def _export(r: Reader, node: Node, role: int) -> Values:
     elif clause := pick(node, "@export_clause"):
         for specifier in code(clause):
             if name := pick(specifier, "name"):
-                values = r.member(module, name, IMPORTS) if module else r.mention(r.text(name), name, QUIET)
+                values = r.member(module, name, IMPORTS) if module else r.mention(r.text(name), name, NO_ROLE)
                 r.alias(r.text(pick(specifier, "alias") or name), values, exports)
     elif module:
         space = pick(pick(node, "@namespace_export") or node, "@identifier")
@@ -568,7 +568,7 @@ READING = Reading(
 LINKING = Linking(
     family="javascript",
     locate=modules.locate,
-    offers=modules.offers,
+    index_entries=modules.index_entries,
     read_manifest=modules.read_manifest,
     nested_spaces=True,
     constructs=True,

@@ -1,4 +1,4 @@
-"""How Kotlin binds names. It is linked as Java is, and with it."""
+"""How Kotlin binds names. It has the linking rules of Java, and the two can refer to each other."""
 
 from __future__ import annotations
 
@@ -54,10 +54,12 @@ def _call(r: Reader, node: Node, role: int) -> Values:
     if callee.type == "call_expression" and not pick(node, "@value_arguments"):  # f(x) { ... }
         callee, *inner = code(callee)
         rest = inner + rest
-    count = sum(len(code(it)) if it.type == "value_arguments" else it.type == "annotated_lambda" for it in rest)
+    count = sum(
+        len(code(child)) if child.type == "value_arguments" else child.type == "annotated_lambda" for child in rest
+    )
     values = ex.invoke(r, callee, count)
     r.visit_all(rest)
-    return r.own() if callee.type == "identifier" and r.text(callee) in ("apply", "also") else values
+    return r.self_value() if callee.type == "identifier" and r.text(callee) in ("apply", "also") else values
 
 
 def _infix(r: Reader, node: Node, role: int) -> Values:
@@ -90,12 +92,12 @@ def _variable(r: Reader, node: Node, role: int) -> Values:
 
 
 def _after(node: Node, token: str) -> Node | None:
-    found = pick(node, token)
-    return found.next_named_sibling if found else None
+    token_node = pick(node, token)
+    return token_node.next_named_sibling if token_node else None
 
 
 def _holder(r: Reader, node: Node, name: Node | None) -> Scope:
-    """An extension's receiver comes before its name."""
+    """Return the scope that a definition is a member of. An extension names its class before its own name."""
     receiver = pick(node, _TYPE)
     if receiver and name and receiver.start_byte < name.start_byte:
         return st.open_extension(r, st.outside(r, receiver, USES))
@@ -144,7 +146,7 @@ def _class_parameter(r: Reader, node: Node, role: int) -> Values:
 
 def _function(r: Reader, node: Node, role: int) -> Values:
     name, body = pick(node, "name"), pick(node, "@function_body")
-    result = next((it for it in pick_all(node, _TYPE) if not name or it.start_byte > name.start_byte), None)
+    result = next((child for child in pick_all(node, _TYPE) if not name or child.start_byte > name.start_byte), None)
     scope = st.open_function(r, name, scope=_holder(r, node, name))
     rest = others(node, name, body, *pick_all(node, _TYPE))
     r.postpone(scope, lambda: st.read_function(r, rest, result, body))
@@ -152,7 +154,7 @@ def _function(r: Reader, node: Node, role: int) -> Values:
 
 
 def _base(r: Reader, node: Node, role: int) -> Values:
-    """A base class is constructed, and an interface is only named."""
+    """Read a supertype. A base class is written as a call of its constructor, and an interface is only named."""
     inner = pick(node, -1)
     if inner and inner.type in ("constructor_invocation", "explicit_delegation"):
         was, r.in_type = r.in_type, False
@@ -170,7 +172,7 @@ def _class(r: Reader, node: Node, role: int) -> Values:
 
 def _entry(r: Reader, node: Node, role: int) -> Values:
     name, body = pick(node, "@identifier"), pick(node, "@class_body")
-    st.bind(r, name, r.own(), typed=True)
+    st.bind(r, name, r.self_value(), typed=True)
     r.visit_all(others(node, name, body))
     if body:
         r.within(st.open_class(r, None), lambda: r.visit_all(body.named_children))

@@ -1,1 +1,1 @@
-"""Markdown."""
+"""Support for Markdown, which is read without tree-sitter."""

@@ -4,7 +4,7 @@ import re
 
 from markdown_it import MarkdownIt
 
-from gitdocs.syntax.findings import Findings
+from gitdocs.syntax.raw_outline import RawOutline
 from gitdocs.syntax.sections import Heading, line_starts, sections
 
 _FRONT_MATTER = re.compile(
@@ -16,13 +16,13 @@ _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.S)
 _parser = MarkdownIt("commonmark").disable(["inline", "text_join"])
 
 
-def read(source: bytes) -> Findings:
+def read(source: bytes) -> RawOutline:
     # Lines are counted as git counts them, so a lone carriage return must not end one.
     text = source.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", " ")
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
     starts = line_starts(source)
-    findings = Findings()
+    raw = RawOutline()
     headings = []
     tokens = _parser.parse(text)
     for index, token in enumerate(tokens):
@@ -32,11 +32,11 @@ def read(source: bytes) -> Findings:
         if token.type == "heading_open" and token.level == 0:
             headings.append(Heading(int(token.tag[1]), tokens[index + 1].content, start, start, end))
         elif token.type in ("fence", "code_block"):
-            findings.strings.append((start, start + len(source[start:end].rstrip())))
+            raw.strings.append((start, start + len(source[start:end].rstrip())))
         elif token.type == "html_block":
-            findings.docstrings += [comment.span() for comment in _COMMENT.finditer(source, start, end)]
+            raw.docstrings += [comment.span() for comment in _COMMENT.finditer(source, start, end)]
         elif token.type == "paragraph_open" and token.level:
             # Re-wrapping a quotation changes how many of its lines there are to mark.
-            findings.noise += [marks.span() for marks in _QUOTE_MARKS.finditer(source, starts[token.map[0] + 1], end)]
-    findings.definitions = sections(headings, source)
-    return findings
+            raw.noise += [marks.span() for marks in _QUOTE_MARKS.finditer(source, starts[token.map[0] + 1], end)]
+    raw.candidates = sections(headings, source)
+    return raw

@@ -27,7 +27,7 @@ from gitdocs.syntax.references import expressions as ex
 from gitdocs.syntax.references import statements as st
 from gitdocs.syntax.references.expressions import all_of, words
 from gitdocs.syntax.references.parts import code, others, pick, pick_all
-from gitdocs.syntax.references.reader import QUIET, Binding, Reader, Reading, step
+from gitdocs.syntax.references.reader import NO_ROLE, Binding, Reader, Reading, step
 from gitdocs.syntax.references.suffixes import by_suffix, file_name
 
 if TYPE_CHECKING:
@@ -52,21 +52,21 @@ def _use(r: Reader, node: Node, role: int) -> Values:
 
 def _require(r: Reader, node: Node, role: int) -> Values:
     r.visit_all(node.named_children)
-    if found := re.search(r"""['"]([^'"$]+)['"][\s)]*$""", r.text(node)):
-        r.refer(((MODULE, f".{found[1]}" if found[1].startswith("/") else found[1]),), IMPORTS, node)
+    if quoted := re.search(r"""['"]([^'"$]+)['"][\s)]*$""", r.text(node)):
+        r.refer(((MODULE, f".{quoted[1]}" if quoted[1].startswith("/") else quoted[1]),), IMPORTS, node)
     return ANYTHING
 
 
 def _name(r: Reader, node: Node, role: int) -> Values:
     text = r.text(node)
     if text in ("self", "static"):
-        return r.own(SELF if r.in_type and role != CALLS else OWN_CLASS)
+        return r.self_value(SELF if r.in_type and role != CALLS else OWN_CLASS)
     if text == "parent":
-        return r.own(SUPER)
+        return r.self_value(SUPER)
     if "\\" not in text:
         return r.mention(text, node, role)
     first, *rest = st.dotted_text(r, node) or [text]
-    values = ((GLOBAL, "", first),) if text.startswith("\\") else r.mention(first, node, QUIET)
+    values = ((GLOBAL, "", first),) if text.startswith("\\") else r.mention(first, node, NO_ROLE)
     for name in rest:
         values = step(values, name)
     r.refer(values, role, node)
@@ -76,7 +76,7 @@ def _name(r: Reader, node: Node, role: int) -> Values:
 def _variable(r: Reader, node: Node, role: int) -> Values:
     text = r.text(node)
     if text == "$this":
-        return r.own()
+        return r.self_value()
     return r.mention(text, node, role) if r.binding(text) else ANYTHING
 
 
@@ -159,7 +159,7 @@ def _constant(r: Reader, node: Node, role: int) -> Values:
     name = pick(node, "@name")
     r.visit_all(others(node, name))
     if name:
-        r.define(VARIABLE, name).values = r.own() if node.type == "enum_case" else ()
+        r.define(VARIABLE, name).values = r.self_value() if node.type == "enum_case" else ()
     return ()
 
 
@@ -218,7 +218,7 @@ LINKING = Linking(
     family="php",
     unit=lambda path: "/php",
     locate=by_suffix,
-    offers=file_name,
+    index_entries=file_name,
     constructors=("__construct",),
     call_method="__invoke",
 )

@@ -40,7 +40,7 @@ from gitdocs.syntax.references import expressions as ex
 from gitdocs.syntax.references import statements as st
 from gitdocs.syntax.references.expressions import all_of, words
 from gitdocs.syntax.references.parts import code, others, pick
-from gitdocs.syntax.references.reader import QUIET, Reader, Reading, Scope, either, step
+from gitdocs.syntax.references.reader import NO_ROLE, Block, Reader, Reading, Scope, either, step
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -146,7 +146,7 @@ def _case_pattern(r: Reader, node: Node, role: int) -> Values:
 
 
 def _narrow(r: Reader, test: Node | None, holds: bool = True) -> None:
-    """What `isinstance(x, C)` being true, or false, says of `x`."""
+    """Narrow the type of `x` where a test such as `isinstance(x, C)` holds or, with `holds` false, fails."""
     if test is None or r.scope.kind != FUNCTION or r.source.find(b"isinstance(", test.start_byte, test.end_byte) < 0:
         return
     if test.type == "boolean_operator" and pick(test, "@and" if holds else "@or"):
@@ -158,9 +158,9 @@ def _narrow(r: Reader, test: Node | None, holds: bool = True) -> None:
         given = code(pick(test, "arguments") or test)
         if len(given) == 2 and given[0].type == "identifier" and given[1].type in ("identifier", "attribute"):
             if holds:
-                values = step(r.visit(given[1], QUIET), INSTANCE)
+                values = step(r.visit(given[1], NO_ROLE), INSTANCE)
             else:
-                values = step(r.visit(given[0], QUIET), EXCEPT + r.text(given[1]).rpartition(".")[2].strip())
+                values = step(r.visit(given[0], NO_ROLE), EXCEPT + r.text(given[1]).rpartition(".")[2].strip())
             r.narrow(given[0], values)
 
 
@@ -169,12 +169,12 @@ def _if(r: Reader, node: Node, role: int) -> Values:
     r.visit(test)
     outer = r.block
     if body:
-        r.block = (body.start_byte, body.end_byte)
+        r.block = Block(body.start_byte, body.end_byte)
         _narrow(r, test)
         r.visit_all(body.named_children)
     failed = test
     for branch in node.children_by_field_name("alternative"):
-        r.block = (branch.start_byte, node.end_byte)
+        r.block = Block(branch.start_byte, node.end_byte)
         _narrow(r, failed, holds=False)
         r.visit(branch)
         failed = branch.child_by_field_name("condition")
@@ -224,7 +224,7 @@ def _result(r: Reader, callee: Node, arguments: Node) -> Values:
         return step(given_values, EACH) if text == "next" else step(step(given_values, EACH), LIST_OF)
     r.visit(arguments)
     if text == "super":
-        return r.own(SUPER)
+        return r.self_value(SUPER)
     return () if values == ANYTHING and text in _PLAIN_RESULTS else values
 
 
@@ -261,7 +261,7 @@ def _string(r: Reader, node: Node, role: int) -> Values:
         if node.named_child_count > 3 or r.source[node.start_byte] not in b"\"'":
             r.visit_all(node.named_children)
         return ()
-    found: Values = ()
+    alternatives: Values = ()
     for written in r.text(node).strip("\"'").split("|"):
         if quoted := _QUOTED_TYPE.match(written.strip()):
             wrapper = r.reading.generics.get(quoted[1]) if quoted[1] else ""
@@ -272,8 +272,8 @@ def _string(r: Reader, node: Node, role: int) -> Values:
             for name in filter(None, rest):
                 values = ANYTHING if name in r.reading.opaque else step(values, name)
                 r.refer(values, USES, node)
-            found += step(step(values, INSTANCE), wrapper) if wrapper and wrapper != MAP_OF else values
-    return either(found)
+            alternatives += step(step(values, INSTANCE), wrapper) if wrapper and wrapper != MAP_OF else values
+    return either(alternatives)
 
 
 def _operator(r: Reader, node: Node, role: int) -> Values:
@@ -285,7 +285,7 @@ def _operator(r: Reader, node: Node, role: int) -> Values:
 
 
 def _parameters(r: Reader, node: Node | None, first: Values | None, injected: bool = False) -> None:
-    """`first` is what a method's first parameter is. `injected` ones are pytest's fixtures, by name."""
+    """Declare parameters. `first` is the value of a method's first one, and `injected` ones are pytest fixtures."""
     for parameter in code(node) if node else ():
         name, values, typed = parameter, ANYTHING, False
         if parameter.type != "identifier":
@@ -308,11 +308,13 @@ def _parameters(r: Reader, node: Node | None, first: Values | None, injected: bo
 
 
 def _means_self(r: Reader, function: Node, result: Node) -> bool:
-    """`-> Self`, or a type variable that the first parameter has too."""
+    """Return whether a result type is `Self`, or a type variable that the first parameter has too."""
     written = r.text(result).strip("\"'")
     first = pick(pick(function, "parameters") or function, 0)
-    own = pick(first, "type") if first else None
-    return written.rpartition(".")[2] == "Self" or bool(own and written in re.findall(r"\w+", r.text(own)))
+    first_type = pick(first, "type") if first else None
+    return written.rpartition(".")[2] == "Self" or bool(
+        first_type and written in re.findall(r"\w+", r.text(first_type))
+    )
 
 
 def _function(r: Reader, node: Node, role: int, decorators: Iterable[str] = ()) -> Values:
@@ -320,12 +322,12 @@ def _function(r: Reader, node: Node, role: int, decorators: Iterable[str] = ()) 
     kind, weak, first = FUNCTION, False, None
     if r.scope.kind == CLASS:
         implied = name and r.text(name) in ("__new__", "__init_subclass__", "__class_getitem__")
-        first = r.own(OWN_CLASS) if implied else r.own()
+        first = r.self_value(OWN_CLASS) if implied else r.self_value()
     for decorator in decorators:
         if decorator == "@staticmethod":
             first = None
         elif decorator in ("@classmethod", "@classproperty"):
-            first = first and r.own(OWN_CLASS)
+            first = first and r.self_value(OWN_CLASS)
         if r.scope.kind == CLASS and (_PROPERTY.match(decorator) or _ACCESSOR.match(decorator)):
             kind = VARIABLE
         weak = weak or bool(_OVERLOAD.match(decorator))
@@ -342,7 +344,7 @@ def _function(r: Reader, node: Node, role: int, decorators: Iterable[str] = ()) 
         result = node.child_by_field_name("return_type")
         assert scope.binding
         if result and first and _means_self(r, node, result):
-            scope.binding.values, scope.binding.typed = r.own(), True
+            scope.binding.values, scope.binding.typed = r.self_value(), True
         else:
             st.declare_result(r, result)
         if body := node.child_by_field_name("body"):
@@ -471,8 +473,8 @@ READING = Reading(
 )
 
 
-def _offers(path: str, symbols: Symbols) -> Iterable[tuple[str, str]]:
-    """Each folder above the file, and the file, might be a top-level module."""
+def _index_entries(path: str, symbols: Symbols) -> Iterable[tuple[str, str]]:
+    """Yield an entry for the file and for each folder above it, since any of them may be a top-level module."""
     parts = path.rpartition(".")[0].split("/")
     for depth, part in enumerate(parts):
         if part != "__init__":
@@ -481,8 +483,8 @@ def _offers(path: str, symbols: Symbols) -> Iterable[tuple[str, str]]:
 
 def _module(files: Files, stem: str) -> str | None:
     folder = f"{stem}/" if stem else ""
-    found = (f"{folder}__init__.py", f"{stem}.py", f"{folder}__init__.pyi", f"{stem}.pyi")
-    return next(filter(files.exists, found), None)
+    candidates = (f"{folder}__init__.py", f"{stem}.py", f"{folder}__init__.pyi", f"{stem}.pyi")
+    return next(filter(files.exists, candidates), None)
 
 
 def _space(files: Files, stem: str) -> Space | None:
@@ -490,7 +492,7 @@ def _space(files: Files, stem: str) -> Space | None:
         return path, ""
     parent, _, name = stem.rpartition("/")
     # A namespace package has no file, and is given the name that its file would have.
-    if not stem or parent in files.offered(f"python:{name}"):
+    if not stem or parent in files.find(f"python:{name}"):
         return f"{stem}/__init__.py".lstrip("/"), ""
     return None
 
@@ -507,8 +509,8 @@ def _locate(files: Files, path: str, spec: str) -> Iterable[Space]:
         space = _space(files, "/".join(folders[:-dots] + parts)) if dots <= len(folders) else None
         return [space] if space else []
     roots = _roots(files, path, parts[0]) if parts else []
-    found = [space for root in roots if (space := _space(files, "/".join(filter(None, [root, *parts]))))]
-    return found[:1] if len(found) == 1 or (found and _above(roots[0], path)) else []
+    spaces = [space for root in roots if (space := _space(files, "/".join(filter(None, [root, *parts]))))]
+    return spaces[:1] if len(spaces) == 1 or (spaces and _above(roots[0], path)) else []
 
 
 def _above(root: str, path: str) -> bool:
@@ -516,9 +518,9 @@ def _above(root: str, path: str) -> bool:
 
 
 def _roots(files: Files, path: str, top: str) -> list[str]:
-    """The folders on `sys.path` from which a file may import `top`, likeliest first."""
+    """Return the folders on `sys.path` from which a file may import `top`, the likeliest first."""
     ranked = []
-    for root in files.offered(f"python:{top}"):
+    for root in files.find(f"python:{top}"):
         prefix = f"{root}/" if root else ""
         module = _module(files, prefix + top)
         near, in_package = _above(root, path), files.exists(f"{prefix}__init__.py")
@@ -542,7 +544,7 @@ LINKING = Linking(
     family="python",
     locate=_locate,
     submodule=_submodule,
-    offers=_offers,
+    index_entries=_index_entries,
     callable_variables=False,
     constructors=("__init__", "__new__", "__post_init__"),
     call_method="__call__",

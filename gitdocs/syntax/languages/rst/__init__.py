@@ -1,1 +1,1 @@
-"""reStructuredText."""
+"""Support for reStructuredText, which is read without tree-sitter."""

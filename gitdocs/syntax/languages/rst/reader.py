@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from gitdocs.syntax.findings import Findings, Span
+from gitdocs.syntax.raw_outline import RawOutline, Span
 from gitdocs.syntax.sections import Heading, line_starts, sections
 
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1*")
@@ -18,16 +18,16 @@ _COMMENT = re.compile(
 )
 
 
-def read(source: bytes) -> Findings:
-    return Findings(
-        definitions=sections(_headings(source), source),
+def read(source: bytes) -> RawOutline:
+    return RawOutline(
+        candidates=sections(_headings(source), source),
         docstrings=[_span(comment, 0) for comment in _COMMENT.finditer(source)],
         texts=[_span(literal, "block") for literal in _LITERAL.finditer(source)],
     )
 
 
-def _span(found: re.Match[bytes], group: int | str) -> Span:
-    return found.start(group), found.start(group) + len(found[group].rstrip())
+def _span(match: re.Match[bytes], group: int | str) -> Span:
+    return match.start(group), match.start(group) + len(match[group].rstrip())
 
 
 def _headings(source: bytes) -> list[Heading]:

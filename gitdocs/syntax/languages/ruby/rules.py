@@ -28,7 +28,7 @@ from gitdocs.syntax.references import expressions as ex
 from gitdocs.syntax.references import statements as st
 from gitdocs.syntax.references.expressions import all_of, words
 from gitdocs.syntax.references.parts import code, others, pick, pick_all
-from gitdocs.syntax.references.reader import QUIET, Reader, Reading, Scope, step
+from gitdocs.syntax.references.reader import NO_ROLE, Reader, Reading, Scope, step
 from gitdocs.syntax.references.suffixes import by_suffix, file_name
 
 if TYPE_CHECKING:
@@ -39,12 +39,12 @@ _ATTRIBUTES = words("attr_reader attr_accessor attr")
 
 
 def _is_static(r: Reader) -> bool:
-    """In a class's body or one of its own methods, where `self` is the class."""
+    """Return whether `self` is the class here, as it is in a class's body and in its class methods."""
     return r.scope.kind == CLASS or r.scope.key.rpartition(".")[0].endswith(STATIC)
 
 
 def _self(r: Reader, node: Node, role: int) -> Values:
-    return r.own(OWN_CLASS if _is_static(r) else SELF)
+    return r.self_value(OWN_CLASS if _is_static(r) else SELF)
 
 
 def _bare_call(r: Reader, name: Node) -> Values:
@@ -60,7 +60,7 @@ def _identifier(r: Reader, node: Node, role: int) -> Values:
 
 def _super(r: Reader, node: Node, role: int) -> Values:
     method = r.scope.key.removeprefix(f"{r.scope.owner.key}." if r.scope.owner else "")
-    values = step(r.own(SUPER), method)
+    values = step(r.self_value(SUPER), method)
     r.refer(values, CALLS, node)
     return r.called(values, None)
 
@@ -71,7 +71,7 @@ def _constant(r: Reader, node: Node, role: int) -> Values:
 
 
 def _instance_variable(r: Reader, node: Node, role: int) -> Values:
-    return r.member(r.own(), node, QUIET)
+    return r.member(r.self_value(), node, NO_ROLE)
 
 
 def _call(r: Reader, node: Node, role: int) -> Values:
@@ -87,19 +87,19 @@ def _call(r: Reader, node: Node, role: int) -> Values:
 
 
 def _directive(r: Reader, name: str, given: list[Node]) -> bool:
-    """Calls that define and import."""
+    """Read a call that defines or imports, such as `attr_reader` or `require`. Return whether it was one."""
     owner = r.scope.owner
     if name in ("require", "require_relative") and given and given[0].type == "string":
         spec = r.text(given[0])[1:-1].removesuffix(".rb") + ".rb"
         r.refer(((MODULE, f"./{spec}" if name == "require_relative" else spec),), IMPORTS, given[0])
     elif name in _MIXINS and r.scope.kind == CLASS and owner and owner.binding:
         # A module is looked up from outside the class, whose ancestors it is about to join.
-        mixins = [st.outside(r, it, IMPLEMENTS) for it in given]
+        mixins = [st.outside(r, child, IMPLEMENTS) for child in given]
         owner.binding.values = tuple(expr for values in mixins for expr in values) + owner.binding.values
     elif name in _ATTRIBUTES and r.scope.kind == CLASS:
         for symbol in given:
             text = r.text(symbol).lstrip(":")
-            r.define(FUNCTION, symbol, text).values = step(r.own(), f"@{text}")
+            r.define(FUNCTION, symbol, text).values = step(r.self_value(), f"@{text}")
     else:
         return False
     return True
@@ -115,7 +115,7 @@ def _target(r: Reader, node: Node | None, values: Values) -> None:
     elif node.type == "constant":
         r.define(VARIABLE, node, scope=r.scope.owner or r.file).values = values
     elif node.type == "instance_variable":
-        r.assign_member(r.own(), node, values)
+        r.assign_member(r.self_value(), node, values)
     elif node.type == "call" and (method := pick(node, "method")):
         r.refer(step(r.visit(pick(node, "receiver")), r.text(method) + "="), CALLS, method)
     elif node.type in ("element_reference", "scope_resolution"):
@@ -139,10 +139,10 @@ def _parameters(r: Reader, node: Node, role: int) -> Values:
 
 
 def _last(r: Reader, node: Node, role: int) -> Values:
-    """A body is worth its last statement."""
-    found = [r.visit(it) for it in code(node) if it.type not in ("rescue", "ensure", "else")]
+    """Read a body, whose value is that of its last statement."""
+    statements = [r.visit(child) for child in code(node) if child.type not in ("rescue", "ensure", "else")]
     r.visit_all(pick_all(node, "@rescue|ensure|else"))
-    return found[-1] if found else ()
+    return statements[-1] if statements else ()
 
 
 def _method(r: Reader, node: Node, role: int) -> Values:
@@ -179,7 +179,7 @@ def _class(r: Reader, node: Node, role: int) -> Values:
     binding = r.define(CLASS, last, ".".join(st.dotted_text(r, name)), holder)
     binding.label, binding.values = r.label(last, r.text(last)) or r.owner_at(name), bases
     # A module that only wraps other modules is no more their home than any other file that does.
-    binding.weak = bool(body) and all(it.type in ("class", "module") for it in code(body or node))
+    binding.weak = bool(body) and all(child.type in ("class", "module") for child in code(body or node))
     r.within(r.table(CLASS, binding.key, binding), lambda: r.visit_all(pick_all(node, "body")))
     return ()
 
@@ -193,7 +193,7 @@ def _block(r: Reader, node: Node, role: int) -> Values:
 def _binary(r: Reader, node: Node, role: int) -> Values:
     return (
         ex.any_child(r, node, USES)
-        if pick(node, "@or") or "||" in (it.type for it in node.children)
+        if pick(node, "@or") or "||" in (child.type for child in node.children)
         else ex.plain(r, node, role) or ANYTHING
     )
 
@@ -238,7 +238,7 @@ LINKING = Linking(
     family="ruby",
     unit=lambda path: "/ruby",
     locate=by_suffix,
-    offers=file_name,
+    index_entries=file_name,
     nested_spaces=True,
     open_classes=True,
     statics_apart=True,

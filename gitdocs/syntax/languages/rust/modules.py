@@ -1,4 +1,4 @@
-"""Which file a Rust path starts in: `crate`, `super`, a `mod` declaration, or another crate of the workspace."""
+"""Locating the file in which a Rust path starts: `crate`, `super`, a `mod`, or another crate of the workspace."""
 
 import posixpath
 import tomllib
@@ -14,19 +14,19 @@ def read_manifest(text: str) -> dict[str, list[str]]:
         top = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError):
         return {}
-    package, library = (it if isinstance(it := top.get(key), dict) else {} for key in ("package", "lib"))
+    package, library = (table if isinstance(table := top.get(key), dict) else {} for key in ("package", "lib"))
     name = library.get("name") or package.get("name")
     return {"<crate>": [str(name).replace("-", "_"), str(library.get("path", "src/lib.rs"))]} if name else {}
 
 
-def offers(path: str, symbols: Symbols) -> Iterable[tuple[str, str]]:
+def index_entries(path: str, symbols: Symbols) -> Iterable[tuple[str, str]]:
     for symbol in symbols.get("<crate>", ()):
         name, root = symbol.values[0]
         yield f"crate:{name}", posixpath.normpath(posixpath.join(posixpath.dirname(path), root))
 
 
 def locate(files: Files, path: str, spec: str) -> Iterable[Space]:
-    return [(found, "")] if (found := next(filter(files.exists, _candidates(files, path, spec)), None)) else []
+    return [(file, "")] if (file := next(filter(files.exists, _candidates(files, path, spec)), None)) else []
 
 
 def _candidates(files: Files, path: str, spec: str) -> Iterator[str]:
@@ -49,6 +49,10 @@ def _candidates(files: Files, path: str, spec: str) -> Iterator[str]:
     elif spec.startswith("super"):
         for _ in range(spec.count("super") - (name != "mod.rs")):
             folder = posixpath.dirname(folder)
-        yield from (posixpath.join(folder, "mod.rs"), f"{folder}.rs", *(posixpath.join(folder, it) for it in _ROOTS))
-    elif len(roots := files.offered(f"crate:{spec}")) == 1:
+        yield from (
+            posixpath.join(folder, "mod.rs"),
+            f"{folder}.rs",
+            *(posixpath.join(folder, root) for root in _ROOTS),
+        )
+    elif len(roots := files.find(f"crate:{spec}")) == 1:
         yield roots[0]

@@ -31,7 +31,7 @@ from gitdocs.syntax.references import expressions as ex
 from gitdocs.syntax.references import statements as st
 from gitdocs.syntax.references.expressions import all_of, words
 from gitdocs.syntax.references.parts import code, others, pick, pick_all
-from gitdocs.syntax.references.reader import QUIET, Form, Reader, Reading, Scope, step
+from gitdocs.syntax.references.reader import NO_ROLE, Form, Reader, Reading, Scope, step
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -48,7 +48,7 @@ def _space(r: Reader) -> Scope:
 
 
 def _start(r: Reader, node: Node, importing: bool = False) -> Values:
-    """The first name of a path."""
+    """Read the first name of a path."""
     name = r.text(node)
     inline = _space(r).key.split(".") if _space(r).key else []
     if name == "self" or (name == "super" and inline):
@@ -56,7 +56,7 @@ def _start(r: Reader, node: Node, importing: bool = False) -> Values:
     if name in ("super", "crate"):
         return ((MODULE, name),)
     if name == "Self":
-        return r.own()
+        return r.self_value()
     known = r.binding(name)
     if (known and known.kind not in (VARIABLE, FUNCTION)) or (not importing and not name.islower()):
         return r.mention(name, node, USES)
@@ -81,7 +81,7 @@ def _path(r: Reader, node: Node, role: int, importing: bool = False) -> Values:
     before, name = pick(node, "path"), pick(node, "name")
     if name is None or before is None:
         return ((MODULE, r.text(name)),) if name else ANYTHING
-    return _further(r, _path(r, before, QUIET if importing else USES, importing), name, role)
+    return _further(r, _path(r, before, NO_ROLE if importing else USES, importing), name, role)
 
 
 def _use(r: Reader, node: Node, role: int, prefix: Values | None = None) -> Values:
@@ -89,7 +89,7 @@ def _use(r: Reader, node: Node, role: int, prefix: Values | None = None) -> Valu
         if path is None or (prefix is not None and path.type == "self"):
             return prefix or ()
         if prefix is None:
-            return _path(r, path, QUIET, importing=True)
+            return _path(r, path, NO_ROLE, importing=True)
         values = prefix
         for name in st.dotted_text(r, path):
             values = step(values, name)
@@ -119,7 +119,7 @@ def _use(r: Reader, node: Node, role: int, prefix: Values | None = None) -> Valu
 
 
 def _items(r: Reader, node: Node, role: int) -> Values:
-    """Imports come last, as they may start from any item of the module."""
+    """Read the items of a module. Imports are read last, as they may start from any other item."""
     r.visit_all(sorted(node.named_children, key=lambda child: child.type == "use_declaration"))
     return ()
 
@@ -137,7 +137,7 @@ def _mod(r: Reader, node: Node, role: int) -> Values:
 
 
 def _name(r: Reader, node: Node, role: int) -> Values:
-    return r.own() if r.text(node) in ("self", "Self") else ex.name(r, node, role)
+    return r.self_value() if r.text(node) in ("self", "Self") else ex.name(r, node, role)
 
 
 def _pattern(r: Reader, node: Node | None, values: Values, *, typed: bool = False) -> None:
@@ -222,8 +222,8 @@ def _macro(r: Reader, node: Node, role: int) -> Values:
 
 
 def _tokens(r: Reader, node: Node, role: int) -> Values:
-    """A macro's arguments are not parsed, but names, paths and calls can be told from their neighbours."""
-    tokens = [it for it in node.children if not it.is_extra]
+    """Read a macro's arguments. They are not parsed, so names, paths and calls are told by their neighbours."""
+    tokens = [child for child in node.children if not child.is_extra]
     values = ANYTHING
     for before, token, after in zip([node, *tokens], tokens, [*tokens[1:], node], strict=False):
         called = after is not node and after.type == "token_tree" and r.source[after.start_byte] == ord("(")
@@ -247,7 +247,7 @@ def _tokens(r: Reader, node: Node, role: int) -> Values:
 
 
 def _impl(r: Reader, node: Node, role: int) -> Values:
-    extended = r.visit_type(pick(node, "type"), QUIET)
+    extended = r.visit_type(pick(node, "type"), NO_ROLE)
     outer, r.scope = r.scope, Scope(FUNCTION, r.scope.key, r.scope)
     r.visit(pick(node, "type_parameters"))
     scope = st.open_extension(r, extended)
@@ -275,7 +275,7 @@ def _item(kind: int) -> Form:
 def _variant(r: Reader, node: Node, role: int) -> Values:
     name = pick(node, "name")
     if name:
-        r.define(FUNCTION, name).values = r.own()
+        r.define(FUNCTION, name).values = r.self_value()
     r.within(Scope(FUNCTION, r.scope.key, r.scope), lambda: r.visit_all(others(node, name)))
     return ()
 
@@ -348,7 +348,7 @@ READING = Reading(
 LINKING = Linking(
     family="rust",
     locate=modules.locate,
-    offers=modules.offers,
+    index_entries=modules.index_entries,
     read_manifest=modules.read_manifest,
     extensions=True,
     element_methods=words("unwrap expect unwrap_or unwrap_or_default unwrap_or_else borrow borrow_mut"),

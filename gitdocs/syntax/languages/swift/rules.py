@@ -24,7 +24,7 @@ from gitdocs.syntax.references import expressions as ex
 from gitdocs.syntax.references import statements as st
 from gitdocs.syntax.references.expressions import all_of, words
 from gitdocs.syntax.references.parts import code, others, pick, pick_all
-from gitdocs.syntax.references.reader import QUIET, Reader, Reading, Scope, step
+from gitdocs.syntax.references.reader import NO_ROLE, Reader, Reading, Scope, step
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -35,7 +35,7 @@ _TYPE = "@user_type|optional_type|array_type|dictionary_type|function_type|tuple
 def _type(r: Reader, node: Node, role: int) -> Values:
     names, arguments = pick_all(node, "@type_identifier"), pick(node, "@type_arguments")
     if len(names) == 1 and r.text(names[0]) == "Self":
-        return r.own()
+        return r.self_value()
     values = ex.dotted(r, names, role)
     return ex.applied(r, names[-1], values, code(arguments)) if names and arguments else values
 
@@ -44,11 +44,11 @@ def _name(r: Reader, node: Node, role: int) -> Values:
     text = r.text(node)
     if text.startswith("$"):
         return ANYTHING
-    return r.own(OWN_CLASS) if text == "Self" else r.mention(text, node, role)
+    return r.self_value(OWN_CLASS) if text == "Self" else r.mention(text, node, role)
 
 
 def _last_operand(r: Reader, node: Node) -> Node:
-    """The grammar reads `a + f(x)` as a call of `a + f`."""
+    """Return the real callee of a call. The grammar reads `a + f(x)` as a call of `a + f`."""
     while (
         last := pick(node, "rhs") or pick(node, "if_nil") or pick(node, "expr")
         if node.type != "as_expression"
@@ -64,13 +64,13 @@ def _member(r: Reader, node: Node, role: int) -> Values:
     values = r.visit(_last_operand(r, target)) if target else ANYTHING
     name = pick(suffix, "suffix") if suffix else None
     if name and r.text(name) in ("init", "self"):
-        r.refer(values, role if role == CALLS else QUIET, name)
+        r.refer(values, role if role == CALLS else NO_ROLE, name)
         return values
     return r.member(values, name, role) if name else ANYTHING
 
 
 def _implied(r: Reader, node: Node, role: int) -> Values:
-    """In `.name`, only the context knows the type."""
+    """Read `.name`, a member of a type that is not written and that only the context decides."""
     target = pick(node, "target")
     if pick(node, "@.") and target and target.type == "simple_identifier":
         return r.member(ANYTHING, target, role)
@@ -86,12 +86,12 @@ def _call(r: Reader, node: Node, role: int) -> Values:
         given = code(pick(callee, "@call_suffix") or suffix) + given
         callee = pick(callee, 0) or callee
     callee = _last_operand(r, callee)
-    r.visit_all(it for it in given if it.type != "simple_identifier")
+    r.visit_all(part for part in given if part.type != "simple_identifier")
     if given and r.source[given[0].start_byte] == ord("["):
         return step(r.visit(callee), INDEX)
-    listed = [argument for it in given if it.type == "value_arguments" for argument in code(it)]
+    listed = [argument for part in given if part.type == "value_arguments" for argument in code(part)]
     tags = [r.text(label) if (label := pick(argument, "name")) else "_" for argument in listed]
-    return ex.invoke(r, callee, ex.tagged(len(listed) + sum(it.type == "lambda_literal" for it in given), tags))
+    return ex.invoke(r, callee, ex.tagged(len(listed) + sum(part.type == "lambda_literal" for part in given), tags))
 
 
 def _pattern(r: Reader, node: Node | None, kind: Node | None, values: Values) -> None:
@@ -110,7 +110,7 @@ def _property(r: Reader, node: Node, role: int) -> Values:
 
 
 def _conditions(r: Reader, node: Node, role: int) -> Values:
-    """`if let name = value`, whose parts are all children of the statement."""
+    """Read the conditions of `if let name = value`, whose parts are all children of the statement."""
     name = None
     for position, child in enumerate(node.children):
         if node.field_name_for_child(position) == "bound_identifier":
@@ -131,7 +131,7 @@ def _for(r: Reader, node: Node, role: int) -> Values:
 
 
 def _case(r: Reader, node: Node, role: int) -> Values:
-    """Only the names after `let` are bound, and the rest are cases of a type that is not written."""
+    """Read a `case` pattern. Only the names after `let` are bound, and the rest belong to an unwritten type."""
     binds = b"let" in (text := r.source[node.start_byte : node.end_byte]) or b"var" in text
     for inner in pick_all(node, "@pattern"):
         _case(r, inner, role) if not binds or pick(inner, "@pattern") else st.bind(r, inner, ANYTHING)
@@ -161,7 +161,7 @@ def _function(r: Reader, node: Node, role: int) -> Values:
 def _class(r: Reader, node: Node, role: int) -> Values:
     if not pick(node, "@extension"):
         return st.klass("name", {"@inheritance_specifier": INHERITS})(r, node, role)
-    scope = st.open_extension(r, r.visit_type(pick(node, "name"), QUIET))
+    scope = st.open_extension(r, r.visit_type(pick(node, "name"), NO_ROLE))
     st.conform(r, scope, pick_all(node, "@inheritance_specifier"), IMPLEMENTS)
     r.within(scope, lambda: r.visit_all(pick_all(node, "body")))
     return ()
@@ -170,7 +170,7 @@ def _class(r: Reader, node: Node, role: int) -> Values:
 def _entry(r: Reader, node: Node, role: int) -> Values:
     names = pick_all(node, "@simple_identifier")
     for name in names:
-        r.declare(name, r.own(), typed=True)
+        r.declare(name, r.self_value(), typed=True)
     for listed in pick_all(node, "data_contents"):
         r.visit_all(pick_all(listed, _TYPE))
     return ()

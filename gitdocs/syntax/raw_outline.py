@@ -1,11 +1,11 @@
-"""What a language's query or reader finds in a file, before it is nested and fingerprinted."""
+"""What a language's query or reader finds in a file, before it is nested and fingerprinted to make an outline."""
 
 from msgspec import Struct
 
 BOM = b"\xef\xbb\xbf"
 
 Span = tuple[int, int]
-"""Start and end, as byte offsets."""
+"""The start and the end of some text, as byte offsets."""
 
 SCOPE = "scope"
 """The kind of a block that is no entity but names those inside it, as `impl Type` does in Rust."""
@@ -19,8 +19,8 @@ class LimitError(Exception):
     """The file is past a limit. The message is the reason shown to the user."""
 
 
-class Definition(Struct, gc=False):
-    """A candidate entity."""
+class Candidate(Struct, gc=False):
+    """A definition that may become an entity. Its positions are byte offsets."""
 
     kind: str
     short: str
@@ -28,30 +28,33 @@ class Definition(Struct, gc=False):
     end: int
     name_at: int
     cuts: list[Span]
-    """Text that counts for no fingerprint: wherever the name is spelled."""
+    """The spans that count for no fingerprint, such as each place where the name is spelled."""
     signature: list[Span] = []
     body: int = -1
     owner: str = ""
     """What the definition itself puts before its name, such as the type of a Go receiver."""
     role: str | None = None
-    """`forward` gives way to a definition of its name, and `clause` joins the next one of its name."""
+    """A `forward` candidate is dropped if a function has its name, and a `clause` joins the next one of its name."""
+    # `nest` fills in the fields from here on.
     name: str = ""
     parent: int = -1
-    shares: "Definition | None" = None
-    """In `a, b = pair()`, the text of `a` is that of `b`. Nesting fills in these last three."""
+    shares: "Candidate | None" = None
+    """The candidate whose fingerprint this one takes, as `a` takes that of `b` in `a, b = pair()`."""
 
 
-class Findings(Struct):
-    definitions: list[Definition] = []
+class RawOutline(Struct):
+    """The candidates of one file, and the spans of text that fingerprints treat in a special way."""
+
+    candidates: list[Candidate] = []
     comments: list[Span] = []
     docstrings: list[Span] = []
     """Comments that belong to the code around them, never to the definition below."""
     strings: list[Span] = []
     """Text in which whitespace has meaning."""
     texts: list[Span] = []
-    """Strings in which the indentation that all lines share has none."""
+    """Strings in which whitespace has meaning, except for the indentation that all their lines share."""
     blocks: list[Span] = []
-    """Code whose end has meaning though no token shows it."""
+    """Code whose end has meaning although no token marks it, such as an indented block in Python."""
     noise: list[Span] = []
     """Tokens that a formatter may add or remove."""
     prefixes: list[Span] = []
@@ -63,7 +66,7 @@ class Findings(Struct):
 
 
 def outermost(spans: list[Span]) -> list[Span]:
-    """The spans in order, without those that begin inside another."""
+    """Return the spans in order, without those that begin inside another."""
     kept: list[Span] = []
     reached = 0
     for span in sorted(spans):

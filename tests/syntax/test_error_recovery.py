@@ -1,7 +1,7 @@
 import pytest
 
+from gitdocs.syntax.error_recovery import recover_outline
 from gitdocs.syntax.extract import extract
-from gitdocs.syntax.mend import mend
 
 PYTHON = '''\
 class Shop:
@@ -40,11 +40,11 @@ SOURCES = {"python": PYTHON} | {
 }
 
 
-def mended(language, before, after):
+def recovered(language, before, after):
     previous, damaged = extract(language, before.encode())[0], extract(language, after.encode())[0]
     assert damaged.damaged
     assert not previous.damaged
-    return previous, mend(previous, before.encode(), damaged, after.encode())
+    return previous, recover_outline(previous, before.encode(), damaged, after.encode())
 
 
 def by_name(outline, source):
@@ -53,7 +53,7 @@ def by_name(outline, source):
 
 def changed(language, before, after):
     """The names of the entities that are gone, new, and modified. The module must be unchanged."""
-    previous, outline = mended(language, before, after)
+    previous, outline = recovered(language, before, after)
     old, new = by_name(previous, before), by_name(outline, after)
     assert (outline.own, outline.layout) == (previous.own, previous.layout)
     assert len(new) == len(outline.entities)
@@ -88,7 +88,7 @@ def test_what_was_really_deleted_or_added_stays_so():
 
 def test_comments_stay_where_they_are():
     after = PYTHON.replace("HERE", '        b = """open\n')
-    offsets = memoryview(mended("python", PYTHON.replace("HERE", ""), after)[1].comments).cast("I").tolist()
+    offsets = memoryview(recovered("python", PYTHON.replace("HERE", ""), after)[1].comments).cast("I").tolist()
     found = [after[start:end] for start, end in zip(offsets[::2], offsets[1::2], strict=True)]
     assert found == ['"""A shop."""', '"""Doc."""', "# sum"]
 
@@ -96,5 +96,5 @@ def test_comments_stay_where_they_are():
 def test_an_edit_far_from_the_damage_gets_its_true_fingerprints():
     before = SOURCES["java"].replace("HERE", "")
     edited = SOURCES["java"].replace("log(a);", "log(a); // why", 1)
-    outline = mended("java", before, edited.replace("HERE", "    log(a)\n"))[1]
+    outline = recovered("java", before, edited.replace("HERE", "    log(a)\n"))[1]
     assert outline.entities[1] == extract("java", edited.replace("HERE", "").encode())[0].entities[1]
