@@ -4,7 +4,7 @@ A row of the cache is current in one of two ways. A row that is keyed by a blob 
 answer is stored with the cache key (`cache/key.py`) and the snapshot or refs that it was worked out for.
 """
 
-CACHE_LAYOUT = 4
+CACHE_LAYOUT = 5
 """Raise this when a table of the cache, or a value in it, changes its meaning. The cache is then rebuilt."""
 
 _NAMED_VALUES = "CREATE TABLE IF NOT EXISTS meta (name TEXT PRIMARY KEY, value BLOB) WITHOUT ROWID"
@@ -35,7 +35,8 @@ CREATE INDEX IF NOT EXISTS digests_by_value ON digests (sha256);
 -- notes/catalog.py: the records of each ref, the notes that they fold into, and the files that those were written on.
 CREATE TABLE IF NOT EXISTS note_lines (ref INTEGER, path TEXT, note TEXT, lines BLOB, UNIQUE (ref, path, note));
 CREATE INDEX IF NOT EXISTS lines_by_note ON note_lines (note);
-CREATE TABLE IF NOT EXISTS notes (id TEXT PRIMARY KEY, generation INTEGER, flags INTEGER, words TEXT, folded BLOB);
+CREATE TABLE IF NOT EXISTS notes (
+    id TEXT PRIMARY KEY, generation INTEGER, flags INTEGER, updated TEXT, words TEXT, folded BLOB);
 CREATE INDEX IF NOT EXISTS notes_by_generation ON notes (generation);
 CREATE INDEX IF NOT EXISTS flagged_notes ON notes (flags) WHERE flags > 0;
 CREATE TABLE IF NOT EXISTS annotated (

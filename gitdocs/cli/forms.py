@@ -7,9 +7,10 @@ import msgspec
 from msgspec.structs import replace
 
 from gitdocs.features.notes.card_changes import CardChanges
-from gitdocs.features.notes.cards import CARD_FIELDS, LIFECYCLES, USUAL_TYPES
+from gitdocs.features.notes.cards import CARD_FIELDS
 from gitdocs.features.notes.commands.annotate import AnnotateCommand
 from gitdocs.features.notes.writing import MAX_BATCH, Annotation
+from gitdocs.model.card import LIFECYCLES, USUAL_TYPES
 from gitdocs.model.errors import TdocsError, did_you_mean
 from gitdocs.model.results import Note
 from gitdocs.model.text import from_os

@@ -12,6 +12,7 @@ from gitdocs.git.changes import changes_between
 from gitdocs.history.step import Step
 from gitdocs.history.timeline import Timeline
 from gitdocs.model.snapshot import Snapshot
+from gitdocs.notes.descent import has_descent
 
 
 def advance(
@@ -39,8 +40,14 @@ def advance(
     whole = Step(index, Snapshot(old), follower.snapshot)
     states: dict[Subject, FollowState] = {}
     walking: dict[Subject, tuple[str, FollowState]] = {}
-    for key, (written, state, _) in affected.items():
-        if key in again or (state.provisional and (left or _may_enter(whole, timeline, written, state, touched))):
+    for key, (written, state, placement) in affected.items():
+        # Which anchor such a note starts from can change with any commit to its file.
+        is_reopened = (has_descent(written) or not state.has_arrived) and placement.path in touched
+        if (
+            key in again
+            or is_reopened
+            or (state.provisional and (left or _may_enter(whole, timeline, written, state, touched)))
+        ):
             again[key] = written
         elif not state.lineages:
             states[key] = state
@@ -52,7 +59,7 @@ def advance(
             again[key] = written
     states |= follower.carry_on(timeline, walking)
 
-    moved = {}
+    moved: dict[Subject, Followed] = {}
     for key, state in states.items():
         written, before, placement = affected[key]
         # What was already missing has been sought in every file that stayed the same.
@@ -60,6 +67,9 @@ def advance(
         moved[key] = Followed(
             written, state, follower.conclude(written, state, follower.snapshot, placement if sought else None, touched)
         )
+    # A re-attachment that was made for a missing target applies as soon as the target is missing here too.
+    for key in [key for key, each in moved.items() if each.state.has_fallback and each.placement.state != "fresh"]:
+        again[key] = moved.pop(key).anchors
     return moved, again
 
 

@@ -2,8 +2,12 @@
 
 import time
 
+from msgspec.structs import replace
+
+from gitdocs.git import commits
 from gitdocs.index.index import Index
 from gitdocs.match import hashes, ranges, similarity, thresholds
+from gitdocs.match.anchors import share_of_work
 from gitdocs.match.descriptions import as_hex, features, fingerprint, shape, surroundings
 from gitdocs.model.address import address
 from gitdocs.model.anchor import Anchor
@@ -121,3 +125,30 @@ def is_fresh(index: Index, anchor: Anchor, spot: Spot) -> bool:
 
 def _code(version: Version) -> tuple[int, list[int]]:
     return version.outline.own, sorted(entity.own for entity in version.entities)
+
+
+def is_same_content(index: Index, anchor: Anchor, spot: Spot) -> bool:
+    """Whether the spot is the anchor's own version. A file can be fresh without being that."""
+    if spot.kind == "file":
+        return spot.blob == anchor.blob or fingerprint(index.outlines.version_of(spot), spot) == anchor.fingerprint
+    return is_fresh(index, replace(anchor, basis=None), spot)
+
+
+def differ(index: Index, one: Spot, other: Spot) -> bool:
+    return len({fingerprint(index.outlines.version_of(spot), spot) for spot in (one, other)}) > 1
+
+
+def work_done(index: Index, anchor: Anchor, before: Spot, after: Spot, parent: Anchor | None = None) -> float | None:
+    """Return the `share_of_work` of one step, which is 0 if the step left the target alone."""
+    if not differ(index, before, after):
+        return 0
+    return share_of_work(
+        anchor, (index.outlines.version_of(before), before), (index.outlines.version_of(after), after), parent
+    )
+
+
+def earliest_rewrite(index: Index, anchor: Anchor) -> int:
+    """Return the time before which no commit can hold a rewritten form of the anchor's work."""
+    if anchor.commit_time or not (anchor.commit and index.repo.objects.has("commit", anchor.commit)):
+        return anchor.commit_time or anchor.time
+    return commits.recent(index.repo, anchor.commit, 1)[0][1]

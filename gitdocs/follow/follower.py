@@ -8,6 +8,7 @@ from gitdocs.follow import anchors
 from gitdocs.follow.search import Search
 from gitdocs.follow.start import StartFinder, timeline_for
 from gitdocs.follow.values import Anchors, Followed, FollowState, Lineage, Placement, Subject
+from gitdocs.follow.verdict import judge
 from gitdocs.follow.walk import Walker
 from gitdocs.history.timeline import Timeline
 from gitdocs.index.index import Index
@@ -16,6 +17,7 @@ from gitdocs.model.address import address
 from gitdocs.model.anchor import Anchor
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
+from gitdocs.notes.descent import are_concurrent, has_descent, with_past
 
 _CANDIDATES = 5
 
@@ -27,15 +29,19 @@ class Follower:
         self.walker = Walker(index)
         self.search = Search(index, commit)
 
-    def place(self, subjects: Mapping[Subject, Anchors]) -> dict[Subject, Followed]:
-        states = self.states(subjects)
+    def place(self, subjects: Mapping[Subject, Anchors], with_fallback: bool = False) -> dict[Subject, Followed]:
+        states = self.states(subjects, with_fallback)
         self.search.prepare(state.missing(subjects[key]) for key, state in states.items() if not state.living)
-        return {
+        followed = {
             subject: Followed(subjects[subject], state, self.conclude(subjects[subject], state, self.snapshot))
             for subject, state in states.items()
         }
+        again = {
+            key: it.anchors for key, it in followed.items() if it.state.has_fallback and it.placement.state != "fresh"
+        }
+        return followed | self.place(again, with_fallback=True) if again else followed
 
-    def states(self, subjects: Mapping[Subject, Anchors]) -> dict[Subject, FollowState]:
+    def states(self, subjects: Mapping[Subject, Anchors], with_fallback: bool) -> dict[Subject, FollowState]:
         index, tip = self.index, self.snapshot.commit
         states: dict[Subject, FollowState] = {}
         # Notes on one file are taken together, while its versions are in memory.
@@ -44,7 +50,7 @@ class Follower:
         for key in order:
             if all(anchor.unplaced for anchor in subjects[key]):
                 states[key] = FollowState(0)
-            elif len(subjects[key]) == 1 and (state := self.intact(subjects[key], FollowState(0))):
+            elif state := self._without_history(subjects[key]):
                 states[key] = state
         rest = {key: subjects[key] for key in order if key not in states}
         if not rest or tip is None:
@@ -57,7 +63,7 @@ class Follower:
         starts = StartFinder(timeline, rest.values())
         walking = {}
         for key, written in rest.items():
-            state = starts.find(written)
+            state = starts.find(written, with_fallback)
             if state.entered:
                 state = replace(state, since=timeline.joins[state.entered])
             if shortcut := self.intact(written, state):
@@ -75,13 +81,31 @@ class Follower:
             (path, blob) for path in paths if (blob := self.index.repo.blob(self.snapshot, path))
         )
 
+    def _without_history(self, written: Anchors) -> FollowState | None:
+        """Return the state of a target that stands as some anchor saw it, if no history could say anything else."""
+        if not has_descent(written):
+            return self.intact(written, FollowState(0)) if len(written) == 1 else None
+        if any(anchor.attachment for anchor in written):
+            return None
+        for number, anchor in enumerate(written):
+            seen = with_past([anchor])
+            is_decisive = not any(
+                (other.past and not other.descent and other.id not in seen)
+                or (other.has_changes and are_concurrent(anchor, other))
+                for other in written
+            )
+            if is_decisive and not anchor.uncommitted and (state := self.intact(written, FollowState(number))):
+                return state
+        return None
+
     def intact(self, written: Anchors, state: FollowState) -> FollowState | None:
         anchor = written[state.anchor]
         spot = anchors.intact(self.index, anchor, self.snapshot)
         if spot is None:
             return None
-        lineage = Lineage(spot, (f"written on {anchor.target}, which stands unchanged",))
-        return FollowState(state.anchor, (lineage,), None, state.since, state.provisional)
+        evidence = (f"written on {anchor.target}, which stands unchanged",)
+        lineage = Lineage(spot, evidence, departures=() if has_descent(written) else None)
+        return replace(state, lineages=(lineage,), entered=None, has_arrived=True)
 
     def carry_on(
         self, timeline: Timeline, states: Mapping[Subject, tuple[str, FollowState]]
@@ -102,10 +126,21 @@ class Follower:
         earlier: Placement | None = None,
         changed: Collection[str] = (),
     ) -> Placement:
-        """The placement at the end of a state.
+        """Return the placement of a subject that has been followed this far.
 
         A missing target is sought everywhere or, after an `earlier` search, only in the files that `changed` since.
         """
+        placement = self._locate(written, state, snapshot, earlier, changed)
+        return placement if placement is earlier else judge(self.index, written, state, placement, snapshot)
+
+    def _locate(
+        self,
+        written: Anchors,
+        state: FollowState,
+        snapshot: Snapshot,
+        earlier: Placement | None,
+        changed: Collection[str],
+    ) -> Placement:
         anchor = written[state.anchor]
         if spots := state.living:
             evidence = next(lineage.evidence for lineage in state.lineages if not lineage.lost)

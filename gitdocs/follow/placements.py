@@ -4,18 +4,22 @@ Every note's placement at the checked-out commit is kept in the cache, and moved
 changed. The last step, from that commit to the uncommitted files, is taken for each question.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 from zlib import crc32
+
+from msgspec.structs import replace
 
 from gitdocs.disk import exclusively
 from gitdocs.follow.store import Position, Rows, StoredPlacement, View
 from gitdocs.follow.values import Anchors, Dependence, Followed, Placement, Subject, subjects_of
 from gitdocs.index.index import Index
 from gitdocs.model.anchor import Anchor
+from gitdocs.model.results import State
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.text import encode
+from gitdocs.notes.branches import wording_at
 from gitdocs.notes.catalog import Catalog
 from gitdocs.notes.fold import StoredNote
 
@@ -42,20 +46,27 @@ class Placements:
         self._generation = 0
 
     def of(self, snapshot: Snapshot, notes: Collection[StoredNote]) -> dict[str, Placement]:
-        """Place a few notes, without bringing every other up to date."""
-        return _by_note(self._of_subjects(snapshot, {Subject(note.id): note.anchors for note in notes}))
+        """Place a few notes, without bringing every other up to date. Those removed on this branch are included."""
+        return _by_note(self._of_subjects(snapshot, notes, with_related=False), removed_too=True)
 
     def with_related(self, snapshot: Snapshot, notes: Collection[StoredNote]) -> dict[Subject, Placement]:
         """Place a few notes and their related targets."""
-        return self._of_subjects(
-            snapshot, {key: anchors for note in notes for key, anchors in subjects_of(note).items()}
-        )
+        return self._of_subjects(snapshot, notes, with_related=True)
+
+    def of_unlisted(self, snapshot: Snapshot, notes: Collection[StoredNote]) -> dict[str, Placement]:
+        """Place notes that the cache does not follow, because they were removed from every branch."""
+        return _by_note(self._follow_notes(snapshot, notes, with_related=False), removed_too=True)
 
     def of_anchor(self, snapshot: Snapshot, anchor: Anchor) -> Placement:
-        """Place an anchor that belongs to no stored note."""
-        return self._follow_directly(snapshot, {Subject(""): (anchor,)})[Subject("")]
+        """Place an anchor by itself, as if it were the only one of a note."""
+        return self.of_anchors(snapshot, [anchor])[0]
 
-    def in_files(self, snapshot: Snapshot, paths: Collection[str]) -> dict[str, Placement]:
+    def of_anchors(self, snapshot: Snapshot, anchors: Sequence[Anchor]) -> list[Placement]:
+        subjects: dict[Subject, Anchors] = {Subject("", number): (it.bare(),) for number, it in enumerate(anchors)}
+        placements = self._as_seen(snapshot, self._follow_directly(snapshot, subjects))
+        return [placements[subject] for subject in subjects]
+
+    def in_files(self, snapshot: Snapshot, paths: Collection[str], removed_too: bool = False) -> dict[str, Placement]:
         """Return the notes that are in these files, or that were there last."""
         with self._current_view(snapshot) as view:
             # Only an uncommitted file can have taken a note from another.
@@ -63,7 +74,7 @@ class Placements:
             rows = view.in_files(sources)
             if snapshot.live or snapshot.overlay:
                 rows |= {key: row for key, row in view.dependent(sources).items() if _can_move(row, snapshot)}
-            placements = _by_note(self._carry(snapshot, rows))
+            placements = _by_note(self._with_visitors(snapshot, rows), removed_too)
         return {note: placement for note, placement in placements.items() if placement.path in paths}
 
     def all(self, snapshot: Snapshot) -> dict[str, Placement]:
@@ -71,32 +82,55 @@ class Placements:
 
     def all_subjects(self, snapshot: Snapshot) -> dict[Subject, Placement]:
         with self._current_view(snapshot) as view:
-            return self._carry(snapshot, view.everything())
+            return self._with_visitors(snapshot, view.everything())
 
     def doubtful(self, snapshot: Snapshot) -> dict[Subject, Placement]:
-        """Return every subject that is not fresh, with only a few that are. That is quicker than `all_subjects`."""
+        """Return each subject that is in conflict or not fresh, and few others. It is quicker than `all_subjects`."""
         with self._current_view(snapshot) as view:
-            return self._carry(snapshot, view.doubtful(snapshot.overlay))
+            return self._with_visitors(snapshot, view.doubtful(snapshot.overlay))
 
     def lost(self, snapshot: Snapshot) -> dict[str, Placement]:
         """Return the ambiguous and orphaned notes, without reading the others."""
         with self._current_view(snapshot) as view:
-            placements = _by_note(self._carry(snapshot, view.in_files(snapshot.overlay) | view.dependent()))
+            placements = _by_note(self._with_visitors(snapshot, view.in_files(snapshot.overlay) | view.dependent()))
         return {note: each for note, each in placements.items() if each.state in ("ambiguous", "orphaned")}
 
-    def _of_subjects(self, snapshot: Snapshot, subjects: Mapping[Subject, Anchors]) -> dict[Subject, Placement]:
-        if not subjects:
-            return {}
-        position = self._view_for(snapshot).position()
-        if position is None or position.commit != snapshot.commit:
-            return self._follow_directly(snapshot, subjects)
+    def notes_at(self, placements: Mapping[str, Placement]) -> dict[str, StoredNote]:
+        """Return the notes of some placements, each with the words that it has there."""
+        notes = self._callers_catalog.notes(placements.keys())
+        return {name: shown_at(note, placements[name]) for name, note in notes.items()}
+
+    def _of_subjects(
+        self, snapshot: Snapshot, notes: Collection[StoredNote], with_related: bool
+    ) -> dict[Subject, Placement]:
+        position = self._view_for(snapshot).position() if notes else None
+        if position is None or position.commit != snapshot.commit or self._callers_catalog.visitors:
+            return self._follow_notes(snapshot, notes, with_related)
         with self._current_view(snapshot) as view:
-            rows = view.of_notes({subject.note for subject in subjects})
-        return self._carry(snapshot, {subject: row for subject, row in rows.items() if subject in subjects})
+            rows = view.of_notes({note.id for note in notes})
+        return self._carry(snapshot, {key: row for key, row in rows.items() if with_related or key.is_own_target})
+
+    def _follow_notes(
+        self, snapshot: Snapshot, notes: Collection[StoredNote], with_related: bool
+    ) -> dict[Subject, Placement]:
+        by_id = {note.id: note for note in notes}
+        subjects = {
+            key: it for note in notes for key, it in subjects_of(note).items() if with_related or key.is_own_target
+        }
+        placements = self._follow_directly(snapshot, subjects) if subjects else {}
+        return self._as_seen(snapshot, {key: _worded(key, it, by_id[key.note]) for key, it in placements.items()})
 
     def _follow_directly(self, snapshot: Snapshot, subjects: Mapping[Subject, Anchors]) -> dict[Subject, Placement]:
         followed, last_step = self._follower_at(snapshot.commit).place(subjects), self._step_to(snapshot)
-        return self._as_seen(snapshot, {subject: last_step.place(*each) for subject, each in followed.items()})
+        return {subject: last_step.place(*each) for subject, each in followed.items()}
+
+    def _with_visitors(self, snapshot: Snapshot, rows: Rows) -> dict[Subject, Placement]:
+        """Carry stored placements, and follow anew each note that has visiting records."""
+        catalog = self._callers_catalog
+        if not catalog.visitors:
+            return self._carry(snapshot, rows)
+        own = self._carry(snapshot, {key: row for key, row in rows.items() if key.note not in catalog.visitors})
+        return own | self._follow_notes(snapshot, catalog.notes(catalog.visitors.keys()).values(), with_related=True)
 
     def _carry(self, snapshot: Snapshot, rows: Rows) -> dict[Subject, Placement]:
         """Take stored placements from the snapshot's commit to the snapshot itself."""
@@ -104,10 +138,12 @@ class Placements:
         placements = {subject: row.placement() for subject, row in rows.items() if subject not in moving}
         if moving:
             last_step = self._step_to(snapshot)
-            new = self._with_anchors({subject: row for subject, row in moving.items() if subject not in self._carried})
+            rows = {subject: row for subject, row in moving.items() if subject not in self._carried}
+            notes = self._catalog.notes({subject.note for subject in rows})
+            new = _decoded(rows, notes)
             # Notes on one file are taken together, while its matching is in memory.
             for subject in sorted(new, key=lambda subject: moving[subject].path):
-                self._carried[subject] = carried = last_step.place(*new[subject])
+                self._carried[subject] = carried = _worded(subject, last_step.place(*new[subject]), notes[subject.note])
                 is_file_bound = last_step.is_local(new[subject].state, carried)
                 (self._file_bound.add if is_file_bound else self._file_bound.discard)(subject)
             placements |= {subject: self._carried[subject] for subject in moving if subject in self._carried}
@@ -119,18 +155,9 @@ class Placements:
         for subject, placement in placements.items() if snapshot.live and placements and repo.hidden else ():
             if placement.spot and repo.is_hidden(placement.path):
                 evidence = (*placement.evidence, f"{placement.path} is outside the sparse checkout")
-                placements[subject] = Placement("elsewhere", placement.path, placement.anchor, None, (), evidence)
+                placements[subject] = replace(placement, state="elsewhere", spot=None, evidence=evidence)
         hidden = self._callers_catalog.hidden()
         return {key: each for key, each in placements.items() if key.note not in hidden} if hidden else placements
-
-    def _with_anchors(self, rows: Rows) -> dict[Subject, Followed]:
-        notes = self._catalog.notes({subject.note for subject in rows}).values()
-        return {
-            subject: Followed(anchors, rows[subject].state(), rows[subject].placement())
-            for note in notes
-            for subject, anchors in subjects_of(note).items()
-            if subject in rows
-        }
 
     def _follower_at(self, commit: str | None) -> "Follower":
         from gitdocs.follow.follower import Follower
@@ -187,15 +214,23 @@ class Placements:
         follower = self._follower_at(wanted.commit)
         changed = self._catalog.changed_since(position.generation if position else 0)
         subjects = {key: anchors for note in changed.values() if note for key, anchors in subjects_of(note).items()}
+        notes = {name: note for name, note in changed.items() if note}
         followed: dict[Subject, Followed] = {}
         if position and position.commit and position.commit != wanted.commit:
 
             def load(rows: Rows) -> dict[Subject, Followed]:
-                return self._with_anchors({key: row for key, row in rows.items() if key.note not in changed})
+                rows = {key: row for key, row in rows.items() if key.note not in changed}
+                loaded = self._catalog.notes({subject.note for subject in rows})
+                notes.update(loaded)
+                return _decoded(rows, loaded)
 
             followed, again = advance(follower, position.commit, view, load)
             subjects |= again
-        view.update(wanted, followed | follower.place(subjects), changed if position else None)
+        followed |= follower.place(subjects)
+        worded = {
+            key: it._replace(placement=_worded(key, it.placement, notes[key.note])) for key, it in followed.items()
+        }
+        view.update(wanted, worded, changed if position else None)
 
 
 def _can_move(row: StoredPlacement, snapshot: Snapshot) -> bool:
@@ -205,5 +240,33 @@ def _can_move(row: StoredPlacement, snapshot: Snapshot) -> bool:
     return snapshot.live and row.dependence == Dependence.CHECKOUT
 
 
-def _by_note(placements: Mapping[Subject, Placement]) -> dict[str, Placement]:
-    return {subject.note: placement for subject, placement in placements.items() if subject.is_own_target}
+def _decoded(rows: Rows, notes: Mapping[str, StoredNote]) -> dict[Subject, Followed]:
+    return {
+        subject: Followed(anchors, rows[subject].state(), rows[subject].placement())
+        for note in notes.values()
+        for subject, anchors in subjects_of(note).items()
+        if subject in rows
+    }
+
+
+def _worded(subject: Subject, placement: Placement, note: StoredNote) -> Placement:
+    """Add what the note's own records say of it in this place."""
+    if not subject.is_own_target or not (note.lines or note.conflicts):
+        return placement
+    wording = wording_at(note, placement.reach, placement.spot is not None)
+    if wording.is_borrowed:
+        state: State = "ahead" if placement.spot else "elsewhere"
+        placement = replace(placement, state=state, remark="only the words for a later version were shared")
+    elif wording.is_unconfirmed and placement.state == "fresh":
+        placement = replace(placement, state="stale", remark="it was reworded for an earlier version of its target")
+    return replace(placement, is_removed=wording.is_removed, is_conflicted=bool(wording.note.conflicts))
+
+
+def shown_at(note: StoredNote, placement: Placement) -> StoredNote:
+    """Return a note with the words that it has in one placement."""
+    return wording_at(note, placement.reach, placement.spot is not None).note if note.lines else note
+
+
+def _by_note(placements: Mapping[Subject, Placement], removed_too: bool = False) -> dict[str, Placement]:
+    own = (item for item in placements.items() if item[0].is_own_target)
+    return {subject.note: placement for subject, placement in own if removed_too or not placement.is_removed}

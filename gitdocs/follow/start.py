@@ -1,9 +1,13 @@
 """Which of a note's anchors a history reaches, and where. After a rewrite, that is where its content came in."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from gitdocs.follow import anchors
+from gitdocs.follow.anchors import earliest_rewrite
 from gitdocs.follow.search import arrivals
 from gitdocs.follow.values import Anchors, FollowState, Lineage
 from gitdocs.git import commits
@@ -11,9 +15,10 @@ from gitdocs.history.step import Step, Steps
 from gitdocs.history.timeline import Timeline
 from gitdocs.index.index import Index
 from gitdocs.match.anchors import AnchorMatch, best, match_anchor, renamed
-from gitdocs.model.anchor import Anchor
+from gitdocs.model.anchor import ANCESTOR_DIGITS, Anchor
 from gitdocs.model.recent import Recent
 from gitdocs.model.version import Spot
+from gitdocs.notes.descent import has_descent, latest, with_past
 
 _VERSIONS_SEARCHED = 30
 _COMMITS_SEARCHED = 40
@@ -47,15 +52,96 @@ class StartFinder:
             {anchor.path for written in subjects for anchor in written if not self._is_reached(anchor)}
         )
 
-    def find(self, written: Anchors) -> FollowState:
-        """The newest anchor that this history reaches; failing all, the newest with a likeness in it."""
-        for number, anchor in enumerate(written):
-            if start := self._exactly(anchor, has_older=number + 1 < len(written)):
-                return _state_at(number, start, provisional=number > 0)
-        for number, anchor in enumerate(written):
-            if start := self._roughly(anchor):
-                return _state_at(number, start, provisional=True)
-        return FollowState(0, provisional=True)
+    def find(self, written: Anchors, with_fallback: bool = False) -> FollowState:
+        """Start at the newest anchor that this history reaches, on the target that the note is attached to here.
+
+        `with_fallback` also takes a re-attachment that was made because the earlier target was no longer fresh.
+        """
+        is_branched = has_descent(written)
+        attachments, has_fallback = self._attachments(written, with_fallback) if is_branched else ([], False)
+        attachment = written[attachments[0]].id if attachments else None
+        numbers = [number for number, anchor in enumerate(written) if anchor.attachment == attachment]
+        starts = self._exact_starts(written, numbers, only_first=not is_branched)
+        if starts:
+            number = written.index(latest([written[number] for number in starts])[0])
+            state = _state_at(number, starts[number], keeps_departures=is_branched)
+            reached = tuple((number, start.commit) for number, start in starts.items())
+            state = replace(state, provisional=is_branched or number > 0, reached=reached if is_branched else ())
+        else:
+            state = self._by_likeness(written, numbers)
+        return replace(state, rivals=tuple(attachments[1:]), has_fallback=has_fallback) if is_branched else state
+
+    def _exact_starts(self, written: Anchors, numbers: list[int], only_first: bool = False) -> dict[int, Start]:
+        starts: dict[int, Start] = {}
+        covered: set[str] = set()
+        for number in numbers:
+            anchor = written[number]
+            if anchor.id not in covered and (start := self._exactly(anchor, has_older=number + 1 < len(written))):
+                starts[number] = start
+                covered.update(anchor.past)
+                if only_first:
+                    break
+        return starts
+
+    def _by_likeness(self, written: Anchors, numbers: list[int]) -> FollowState:
+        """Start at the newest anchor whose work has arrived in some form, or else at the oldest with a likeness."""
+        state = FollowState(numbers[0], provisional=True)
+        for number in numbers:
+            if start := self._roughly(written[number]):
+                has_arrived = self._has_arrived(written[number], start)
+                state = replace(_state_at(number, start, True), provisional=True, has_arrived=has_arrived)
+                if has_arrived:
+                    break
+        return state
+
+    def _attachments(self, written: Anchors, with_fallback: bool) -> tuple[list[int], bool]:
+        """Return the latest re-attachments that hold here, and whether there is one to fall back on.
+
+        One holds if its commit is in this history. One that was made on a fresh note belongs to that version, as an
+        edit does, and holds wherever its new target is. Any other leaves no trace in a squash but that the old target
+        is not fresh, so it is only a fallback.
+        """
+        attaching = {number: anchor for number, anchor in enumerate(written) if anchor.attachment == anchor.id}
+        own = {
+            number: [at for at, it in enumerate(written) if it.attachment == anchor.id]
+            for number, anchor in attaching.items()
+        }
+        holding = [number for number in attaching if any(self._is_reached(written[at]) for at in own[number])]
+        settled = with_past(written[number] for number in holding)
+        doubtful = {
+            it.id for it in attaching.values() if it.id not in settled and it.descent and not it.descent.was_fresh
+        }
+        fallbacks = []
+        for number, anchor in attaching.items():
+            if anchor.id in settled or all(written[at].uncommitted for at in own[number]):
+                continue
+            if doubtful.isdisjoint(with_past([anchor])):
+                holding += [number] if self._exact_starts(written, own[number], only_first=True) else []
+            else:
+                fallbacks.append(number)
+        fallbacks = [number for number in fallbacks if all(written[at].id in written[number].past for at in holding)]
+        for number in fallbacks if with_fallback else ():
+            if self._exact_starts(written, own[number], only_first=True) or self._came_in(written, own[number]):
+                holding.append(number)
+        heads = [
+            number for number in sorted(holding) if not any(written[number].id in written[at].past for at in holding)
+        ]
+        targets = {(written[number].target, written[number].fingerprint): number for number in reversed(heads)}
+        return sorted(targets.values()), bool(fallbacks) and not with_fallback
+
+    def _came_in(self, written: Anchors, numbers: list[int]) -> bool:
+        state = self._by_likeness(written, numbers)
+        return bool(state.lineages) and state.has_arrived
+
+    def _has_arrived(self, anchor: Anchor, start: Start) -> bool:
+        """Whether the commit where a likeness starts can be a rewritten form of the anchor's own work."""
+        if anchor.commit is None:
+            return True
+        node = self._timeline.nodes.get(start.commit)
+        if node is None or start.commit == self._fork(anchor) or node.time < earliest_rewrite(self._index, anchor):
+            return False
+        before = self._step(start.commit).backward(start.spots[0]).spots
+        return not before or anchors.work_done(self._index, anchor, before[0], start.spots[0]) != 0
 
     def _is_reached(self, anchor: Anchor) -> bool:
         return not anchor.uncommitted and anchor.commit in self._timeline
@@ -71,8 +157,8 @@ class StartFinder:
             spot = anchors.spot_of(index, anchor) or Spot(anchor.path, anchor.blob)
             return Start(anchor.commit, [spot], f"written on {anchor.target} at {anchor.commit[:8]}")
         fork = self._fork(anchor)
-        # An anchor on work that is still apart replaces an older one only when that work comes in.
-        apart = has_older and fork and (anchor.uncommitted or commits.is_on_a_branch(repo, anchor.commit or ""))
+        # An anchor on uncommitted work replaces an older one only when that work comes in.
+        apart = has_older and fork and anchor.uncommitted
         versions = self._versions(anchor, with_fork=not apart)
         how = f"written on {anchor.target}, whose content enters this history at"
         repo.objects.need(blob for _, blob in versions if blob == anchor.blob)
@@ -118,16 +204,25 @@ class StartFinder:
         return self._steps.between(next(iter(self._timeline.parents(commit)), None), commit)
 
     def _fork(self, anchor: Anchor) -> str | None:
-        """The last commit that this history shares with the anchor's, if this clone has that."""
+        """Return the last commit that this history shares with the anchor's, as far as that can be told."""
         commit, repo = anchor.commit, self._index.repo
         if commit and commit not in self._forks:
-            if commit in self._timeline:
-                self._forks[commit] = commit
-            else:
-                known = repo.objects.has("commit", commit)
-                fork = commits.merge_base(repo, self._timeline.tip, commit) if known else None
-                self._forks[commit] = fork if fork in self._timeline else None
-        return self._forks[commit]
+            known = commit in self._timeline or repo.objects.has("commit", commit)
+            fork = (
+                commit
+                if commit in self._timeline or not known
+                else commits.merge_base(repo, self._timeline.tip, commit)
+            )
+            self._forks[commit] = fork if fork in self._timeline else None
+        return self._forks[commit] or self._first_known(anchor.ancestors)
+
+    def _first_known(self, ancestors: str) -> str | None:
+        names = (ancestors[at : at + ANCESTOR_DIGITS] for at in range(0, len(ancestors), ANCESTOR_DIGITS))
+        return next(filter(None, (self._by_digits.get(name) for name in names)), None)
+
+    @cached_property
+    def _by_digits(self) -> dict[str, str]:
+        return {commit[:ANCESTOR_DIGITS]: commit for commit in self._timeline.nodes}
 
     def _shared(self, fork: str | None) -> set[str]:
         if fork is None:
@@ -158,6 +253,8 @@ class StartFinder:
         return later[:20] + earlier[:10] + later[20:] + earlier[10:]
 
 
-def _state_at(number: int, start: Start, provisional: bool) -> FollowState:
-    lineages = tuple(Lineage(spot, (start.how,)) for spot in start.spots)
-    return FollowState(number, lineages, start.commit, provisional=provisional)
+def _state_at(number: int, start: Start, keeps_departures: bool) -> FollowState:
+    departures = () if keeps_departures else None
+    return FollowState(
+        number, tuple(Lineage(it, (start.how,), departures=departures) for it in start.spots), start.commit
+    )

@@ -66,7 +66,7 @@ class View:
         return self._select("dependence AND path NOT IN ?*", outside)
 
     def doubtful(self, paths: Collection[str]) -> Rows:
-        """Return the subjects that are not fresh, that other files can move, or that are in these files."""
+        """Return those that are in conflict or not fresh, that other files can move, or that are in these files."""
         return self._select("(state != 'fresh' OR dependence OR path IN ?*)", paths)
 
     def everything(self) -> Rows:
@@ -104,5 +104,6 @@ class View:
 def _columns(followed: Followed) -> tuple[str, str | None, str | None, str, int, bytes, bytes]:
     anchors, state, placement = followed
     home = anchors[state.anchor].path
-    about = (placement.path, home if home != placement.path else None, state.since, placement.state)
+    shown_state = "conflicted" if placement.is_conflicted else placement.state
+    about = (placement.path, home if home != placement.path else None, state.since, shown_state)
     return *about, followed.dependence, _encode(placement), _encode(state)

@@ -11,7 +11,9 @@ from gitdocs.git import commits
 from gitdocs.history import journal
 from gitdocs.history.step import Step
 from gitdocs.model.anchor import Anchor
+from gitdocs.model.results import State
 from gitdocs.model.snapshot import Snapshot
+from gitdocs.notes.descent import has_descent
 
 
 class UncommittedStep:
@@ -31,22 +33,49 @@ class UncommittedStep:
     def place(self, written: Anchors, state: FollowState, placement: Placement) -> Placement:
         """From the placement at the commit."""
         placement = self._carry(written, state, placement)
-        newest = written[0]
-        if not self.snapshot.live or (
-            state.anchor == 0 and not state.provisional and (state.entered or state.lineages)
-        ):
+        if not self.snapshot.live or (state.anchor == 0 and not state.provisional and state.lineages):
             return placement
-        if newest.uncommitted and self._is_work_here(newest):
-            direct = self._from_draft(written)
-            if direct and direct.spot and direct.spot == placement.spot:
-                return placement if placement.state == "fresh" else direct
-            committed_since = placement.spot and placement.anchor == 0 and newest.commit != self.snapshot.commit
-            if direct and not committed_since and (direct.state != "orphaned" or placement.state == "elsewhere"):
-                return direct
-        if not state.lineages and placement.state == "elsewhere" and self._was_rewritten_away(newest):
-            return replace(
-                placement, state="orphaned", evidence=(*placement.evidence, "that commit was rewritten without it")
+        if has_descent(written):
+            placement = self._with_pending_anchor(written, state, placement)
+        elif written[0].uncommitted and self._is_work_here(written[0]):
+            placement = self._with_uncommitted_note(written, placement)
+        is_unreached = placement.state == "ahead" or (placement.state == "elsewhere" and not placement.is_unparsed)
+        if is_unreached and self._was_rewritten_away(written[state.anchor]):
+            state_now: State = "stale" if placement.spot else "orphaned"
+            return replace(placement, state=state_now, remark="that commit was rewritten without it")
+        return placement
+
+    def _with_uncommitted_note(self, written: Anchors, placement: Placement) -> Placement:
+        """Choose between the way through history and the way straight from the uncommitted text."""
+        anchor, direct = written[0], self._from_draft(written, 0)
+        is_put_aside = anchor.branch != self.snapshot.branch and anchor.path not in self.snapshot.overlay
+        if direct is None or (is_put_aside and placement.state == "ahead"):
+            return placement
+        if direct.spot and direct.spot == placement.spot:
+            return placement if placement.state == "fresh" else direct
+        committed_since = placement.spot and placement.anchor == 0 and anchor.commit != self.snapshot.commit
+        return (
+            direct
+            if not committed_since and (direct.state != "orphaned" or placement.state == "elsewhere")
+            else placement
+        )
+
+    def _with_pending_anchor(self, written: Anchors, state: FollowState, placement: Placement) -> Placement:
+        """Follow the newest uncommitted anchor instead, if it is on another target or the committed one is lost."""
+        for number, anchor in enumerate(written):
+            if (
+                not (anchor.uncommitted and anchor.descent)
+                or anchor.descent.discarded
+                or not self._is_work_here(anchor)
+            ):
+                continue
+            start = written[state.anchor]
+            is_reattached = anchor.attachment != start.attachment and anchor.attachment not in start.past
+            is_in_sight = anchor.branch == self.snapshot.branch or anchor.path in self.snapshot.overlay
+            direct = (
+                self._from_draft(written, number) if is_in_sight and (is_reattached or not placement.spot) else None
             )
+            return direct if direct and direct.spot else placement
         return placement
 
     def is_local(self, state: FollowState, carried: Placement) -> bool:
@@ -75,7 +104,8 @@ class UncommittedStep:
         if not any(spot.path in overlay for spot in spots):
             return placement
         lineages: list[Lineage] = []
-        for lineage in (Lineage(spot, placement.evidence) for spot in spots):
+        departures = next((it.departures for it in state.lineages), () if has_descent(written) else None)
+        for lineage in (Lineage(spot, placement.evidence, departures=departures) for spot in spots):
             lineages += self._follower.walker.cross(self._step, lineage) if lineage.spot.path in overlay else [lineage]
         ended = replace(
             state, lineages=tuple(lineages), entered=state.entered or self._written_at(written[state.anchor])
@@ -91,15 +121,15 @@ class UncommittedStep:
         repo = self._index.repo
         return (here or repo.blob(self.snapshot, anchor.path) is not None) and repo.objects.has("blob", anchor.blob)
 
-    def _from_draft(self, written: Anchors) -> Placement | None:
-        anchor = written[0]
+    def _from_draft(self, written: Anchors, number: int) -> Placement | None:
+        anchor = written[number]
         spot = anchors.spot_of(self._index, anchor)
         if spot is None:
             return None
         base = self._written_at(anchor) if anchor.commit else None
-        lineage = Lineage(spot, (f"written on {anchor.target} before it was committed",))
+        lineage = Lineage(spot, (f"written on {anchor.target} before it was committed",), departures=())
         lineages = self._follower.walker.cross(self._from(Snapshot(base, {anchor.path: anchor.blob})), lineage)
-        placement = self._follower.conclude(written, FollowState(0, tuple(lineages), base), self.snapshot)
+        placement = self._follower.conclude(written, FollowState(number, tuple(lineages), base), self.snapshot)
         gone_with_its_branch = placement.state == "orphaned" and anchor.branch != self.snapshot.branch
         return None if gone_with_its_branch else placement
 

@@ -8,7 +8,9 @@ from msgspec import Struct
 from gitdocs.model.anchor import Anchor
 from gitdocs.model.results import State
 from gitdocs.model.version import Spot
+from gitdocs.notes.branches import Reach
 from gitdocs.notes.fold import StoredNote
+from gitdocs.notes.records import Link
 
 Anchors = tuple[Anchor, ...]
 """The anchors of one subject, newest first."""
@@ -16,6 +18,7 @@ Anchors = tuple[Anchor, ...]
 OWN_TARGET = -1
 
 _EVIDENCE_KEPT = 30
+DEPARTURES_KEPT = 40
 
 
 class Subject(NamedTuple):
@@ -31,8 +34,21 @@ class Subject(NamedTuple):
 
 
 def subjects_of(note: StoredNote) -> dict[Subject, Anchors]:
-    related = {Subject(note.id, number): (link.anchor,) for number, link in enumerate(note.related) if link.anchor}
-    return {Subject(note.id): note.anchors} | related
+    links = enumerate(note.followed_links)
+    return {Subject(note.id): note.anchors} | {Subject(note.id, at): (it.anchor,) for at, it in links if it.anchor}
+
+
+def subject_of_link(note: StoredNote, link: Link) -> Subject:
+    return Subject(note.id, note.followed_links.index(link))
+
+
+class Departure(Struct, frozen=True, array_like=True):
+    """A version that a target had, and the step of history that changed it."""
+
+    spot: Spot
+    commit: str | None
+    next_commit: str | None
+    """None for the step to the working tree."""
 
 
 class Lineage(Struct, frozen=True, array_like=True):
@@ -47,6 +63,8 @@ class Lineage(Struct, frozen=True, array_like=True):
     """For how many more commits every file is watched for the target's return."""
     leads: tuple[str, ...] = ()
     """The files that gained something like the target as it vanished."""
+    departures: tuple[Departure, ...] | None = None
+    """The last versions that it has had, oldest first. They are kept only if the verdict needs them."""
 
     def noting(self, fact: str) -> tuple[str, ...]:
         """Return the evidence with one more fact. The first fact and the latest ones are kept."""
@@ -66,6 +84,13 @@ class FollowState(Struct, frozen=True, array_like=True):
     """The last commit of the first-parent line that this state depends on."""
     provisional: bool = False
     """Later commits may give this anchor, or a newer one, a better start."""
+    reached: tuple[tuple[int, str], ...] = ()
+    """The anchors on this target that have an exact start, each with its commit. Those in their past are left out."""
+    rivals: tuple[int, ...] = ()
+    has_arrived: bool = True
+    """False if the start is a mere likeness, and the work that the note was written on had not come in by then."""
+    has_fallback: bool = False
+    """There is a re-attachment that this history may have taken in a rewritten form."""
 
     @property
     def living(self) -> list[Spot]:
@@ -95,6 +120,12 @@ class Placement(Struct, frozen=True, array_like=True):
     """For each convincing likeness of a missing target, whether it is new since the note was written."""
     is_unparsed: bool = False
     """The note is `elsewhere` because its file cannot be parsed here. The last piece of evidence says why."""
+    reach: Reach = Reach()
+    remark: str = ""
+    """Why the state is not the one that the place alone would give."""
+    is_removed: bool = False
+    """The note was removed on this branch, though it may show on others."""
+    is_conflicted: bool = False
 
 
 class Dependence(IntEnum):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from gitdocs.follow import anchors
 from gitdocs.follow.search import arrivals, likely_files
-from gitdocs.follow.values import Lineage
+from gitdocs.follow.values import DEPARTURES_KEPT, Departure, Lineage
 from gitdocs.git import commits
 from gitdocs.history.step import Outcome, Step, Steps
 from gitdocs.history.timeline import Timeline
@@ -122,7 +122,17 @@ class Walker:
         return end, replace(lineage, spot=spot), is_changed_next
 
     def cross(self, step: Step, lineage: Lineage, other_parents: Iterable[str] = ()) -> list[Lineage]:
-        """One step, which may end in the working tree."""
+        """Take a lineage through one step, which may end in the working tree."""
+        successors = self._successors(step, lineage, other_parents)
+        if lineage.departures is None:
+            return successors
+        departures = (
+            *lineage.departures,
+            Departure(lineage.spot, step.old.commit, None if step.new.live else step.new.commit),
+        )
+        return [replace(each, departures=departures[-DEPARTURES_KEPT:]) for each in successors]
+
+    def _successors(self, step: Step, lineage: Lineage, other_parents: Iterable[str]) -> list[Lineage]:
         when = "in the working tree" if step.new.live else f"at {(step.new.commit or '')[:8]}"
         outcome = step.forward(lineage.spot)
         if _is_in_doubt(lineage.spot, outcome):
@@ -226,7 +236,11 @@ class Walker:
 
     def _back(self, lineage: Lineage, spots: list[Spot], step: Step) -> list[Lineage]:
         return [
-            Lineage(spot, lineage.noting(f"came back as {self._name(spot)} at {(step.new.commit or '')[:8]}"))
+            Lineage(
+                spot,
+                lineage.noting(f"came back as {self._name(spot)} at {(step.new.commit or '')[:8]}"),
+                departures=lineage.departures,
+            )
             for spot in spots
         ]
 

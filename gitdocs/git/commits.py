@@ -52,6 +52,23 @@ def merge_base(repo: Repo, *commits: str) -> str | None:
     return decode(repo.git.attempt("merge-base", "--octopus", *commits).out).strip() or None
 
 
+def is_ancestor(repo: Repo, commit: str, of: str) -> bool:
+    """A commit counts as its own ancestor."""
+    return commit == of or not repo.git.attempt("merge-base", "--is-ancestor", commit, of).status
+
+
+def recent(repo: Repo, tip: str, limit: int) -> list[tuple[str, int]]:
+    """Return the newest commits that `tip` reaches, itself first, each with its time."""
+    lines = repo.git.text("rev-list", "--timestamp", f"--max-count={limit}", tip, "--").splitlines()
+    return [(commit, int(time)) for time, commit in map(str.split, lines)]
+
+
+def branch_tips(repo: Repo) -> dict[str, str]:
+    """Return the commit of each local branch, the most recently changed first."""
+    listing = ("for-each-ref", "--sort=-committerdate", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads")
+    return dict(line.split(" ") for line in repo.git.text(*listing).split("\n") if line)
+
+
 def first_parents(repo: Repo, tip: str, *, limit: int = -1, apart_from: str | None = None) -> list[str]:
     """The first-parent line of `tip`, newest first, down to where that of `apart_from` joins it."""
     others = ("--exclude-first-parent-only", f"^{apart_from}") if apart_from else ()
@@ -71,7 +88,9 @@ def first_with_blob(repo: Repo, path: str, blob: str, after: str | None) -> str 
 
 
 def is_on_a_branch(repo: Repo, commit: str) -> bool:
-    return bool(repo.git.run("for-each-ref", "--count=1", "--contains", commit, "refs/heads", "refs/remotes"))
+    return bool(
+        repo.git.run("for-each-ref", "--count=1", "--contains", commit, "refs/heads", "refs/remotes", "refs/tags")
+    )
 
 
 def touching(repo: Repo, tip: str, paths: Sequence[str]) -> Generator[tuple[Commit, list[FileChange]], None, None]:

@@ -1,5 +1,7 @@
 """Fetching and pushing the notes ref, through the git executable so that the user's credentials work."""
 
+import os
+import re
 from typing import NamedTuple
 from zlib import crc32
 
@@ -50,6 +52,22 @@ class Endpoint(NamedTuple):
 
 def fetch_endpoint(remote: str) -> Endpoint:
     return Endpoint(remote, remote, f"{TRACKING_REFS}{remote}/tdocs")
+
+
+def passing_endpoint(repo: Repo, source: str) -> Endpoint:
+    """Return an endpoint for a remote or URL whose tracking ref serves this process alone."""
+    if source not in repo.remotes() and not is_address(repo, source):
+        choose_remote(repo, source)
+    return Endpoint(without_password(source), source, f"refs/tdocs/passing/{os.getpid()}/tdocs")
+
+
+def is_address(repo: Repo, source: str) -> bool:
+    """Whether the user means a URL or a path, rather than a remote's name."""
+    return source not in repo.remotes() and (":" in source or "/" in source or os.path.exists(to_os(source)))
+
+
+def without_password(source: str) -> str:
+    return re.sub(r"(?<=://)[^/]*@", "", source)
 
 
 def push_endpoints(repo: Repo, remote: str) -> list[Endpoint]:
@@ -105,7 +123,8 @@ def fetch(repo: Repo, endpoint: Endpoint) -> None:
     """Bring the tracking ref up to date."""
     options = ("--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=")
     # With this limit the objects arrive as a pack, which git protects from a gc that is running meanwhile.
-    settings = ("fetch.pruneTags=false", f"remote.{endpoint.remote}.pruneTags=false", "fetch.unpackLimit=1")
+    settings: tuple[str, ...] = ("fetch.pruneTags=false", "fetch.unpackLimit=1")
+    settings += (f"remote.{endpoint.remote}.pruneTags=false",) if endpoint.remote in repo.remotes() else ()
     done = repo.user_git.having(LANGUAGE="en").attempt(
         *(word for setting in settings for word in ("-c", setting)),
         *("fetch", *options, "--no-auto-maintenance", "--no-filter", "--", endpoint.address, endpoint.refspec),

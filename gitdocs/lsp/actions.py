@@ -59,7 +59,7 @@ def _fixes(note: Note, uri: str, subject: Place, first: int, last: int, path: st
             shown = ("remove it" if value else "keep it") if isinstance(value, bool) else f"keep {field} “{value}”"
             title = f"Settle note {note.id[:8]}: {one_line(shown)[:80]}"
             yield _action(title, PICK, Request(uri, note.id, number=number), fix=True)
-    elif note.state == "stale":
+    elif note.state in ("stale", "ahead"):
         yield _action(f"Confirm note {quoted(note)}", CONFIRM, Request(uri, note.id), fix=True)
     elif not note.place:
         at_hand = [it for it in note.candidates if it.path == path and it.lines[0] <= last and first <= it.lines[1]]

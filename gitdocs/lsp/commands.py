@@ -36,7 +36,7 @@ async def _add(server: Server, worktree: Worktree, request: Request) -> None:
 
 async def _open(server: Server, worktree: Worktree, request: Request) -> None:
     note = await worktree.in_buffer(request.uri, editable, request.note)
-    if note.text is None:
+    if note.is_card:
         server.say(display.plain(in_full(note, note.place.target if note.place else "")))
     else:
         _compose(server, worktree, await worktree.call(compose.existing, note))

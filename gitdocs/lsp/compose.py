@@ -48,7 +48,7 @@ def existing(ws: Workspace, note: Note) -> str:
     """Makes the file in which a note's text is edited, and gives its path."""
     entry = targets.note(ws, note.id)
     target = note.target
-    return _begin(ws, target, entry.anchors[0], entry.private, entry.id, entry.text or "")
+    return _begin(ws, target, entry.anchors[0].bare(), entry.private, entry.id, entry.text or "")
 
 
 def _begin(ws: Workspace, target: str, anchor: Anchor, private: bool, note: str, text: str) -> str:
@@ -93,7 +93,9 @@ def _look_at(ws: Workspace, folder: str) -> Note | TdocsError | None:
         if not about.pending and os.stat(folder).st_mtime < time.time() - _KEPT_SECONDS:
             shutil.rmtree(folder, ignore_errors=True)
         return None
-    entry = ws.catalog().notes([about.note]).get(about.note)
+    stored = ws.catalog().notes([about.note]).values()
+    shown = {note: at for note, at in ws.placements().of(ws.snapshot(), stored).items() if not at.is_removed}
+    entry = ws.placements().notes_at(shown).get(about.note)
     known, about = about.text, replace(about, seen=now, text=entry.text or "" if entry else "")
     try:
         text, note = _text_of(path), None

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import accumulate
+from math import inf
 from posixpath import basename
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -203,3 +204,22 @@ def _fit(anchor: Anchor, version: Version, span: tuple[int, int]) -> tuple[bool,
     features = () if exact else descriptions.features(version, version.spot(lines=span))
     score = 1.0 if exact else similarity.resemblance(anchor.sketch, similarity.in_order(features))
     return exact, score, -abs(span[1] - span[0] - anchor.lines[1] + anchor.lines[0]), span
+
+
+def share_of_work(
+    anchor: Anchor, before: tuple[Version, Spot], after: tuple[Version, Spot], parent: Anchor | None = None
+) -> float | None:
+    """Return how much of what sets the anchor's version apart from `before` an edit to `after` has brought about.
+
+    That tells a rewrite of the anchor's own commit from another branch's change. None means that the sketch is too
+    small a sample to show any difference. What the anchor shares with its `parent` is not its own work.
+    """
+    sample = set(similarity.sampled(anchor.sketch))
+    limit = max(sample) if len(sample) >= similarity.SKETCH_SIZE else inf
+    old, new = (
+        {it for it in similarity.hashed(descriptions.features(*side)) if it <= limit} for side in (before, after)
+    )
+    inherited = similarity.sampled(parent.sketch) if parent else ()
+    if added := sample.difference(old, inherited):
+        return len(added & new) / len(added)
+    return len(removed - new) / len(removed) if (removed := old - sample) else None

@@ -83,3 +83,6 @@ COPY_COMMITS = 30
 """A copy that is made within this many commits before its original is deleted counts as a move."""
 WATCHED_COMMITS = 20
 """For this many commits after a target vanishes, every addition is compared with it. Later, only its own file is."""
+
+WORK_ARRIVED = 0.5
+"""A step that did more than this share of an anchor's work is taken for a rewritten form of that anchor's commit."""

@@ -34,7 +34,8 @@ class Offer(NamedTuple):
 OFFERS = {
     "show": Offer(
         "Call it before changing a file or function. A note's id gives that note alone. `state` is fresh, stale (the "
-        "target changed since), ambiguous, orphaned or elsewhere (on another branch).",
+        "target changed since), ambiguous, orphaned or elsewhere (on another branch). It is ahead if it was "
+        "written for a version that this branch lacks, and may not hold here.",
         "notes",
     ),
     "context": Offer("The best first call on code that you are about to change."),
@@ -45,6 +46,8 @@ OFFERS = {
     ),
     "confirm": Offer("Read the note and the change with `show` first."),
     "edit": Offer("The text given replaces the whole text.", replaces=True),
+    "restore": Offer("Use it to undo a wrong `edit`.", replaces=True),
+    "activity": Offer("It covers all branches.", "events"),
     "resolve": Offer("For the ambiguous and orphaned notes that `check` lists.", replaces=True),
     "check": Offer("Call it after editing; `since: HEAD` keeps to what uncommitted work caused.", "notes"),
     "diff": Offer("`broken` lists what still refers to something that is gone.", "changes"),

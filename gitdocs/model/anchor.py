@@ -1,8 +1,9 @@
 """Where a note was written. Anchors come from other people's clones, so each field is checked as it is read."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from gitdocs.model.paths import is_file_path
 
@@ -11,8 +12,32 @@ Hex = Annotated[str, Meta(pattern=r"\A[0-9a-f]*\Z", max_length=1024)]
 Line = Annotated[int, Meta(ge=0, le=2**31)]
 
 
+Id = Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
+Seconds = Annotated[int, Meta(ge=-(2**40), le=2**40)]
+
+ANCESTOR_DIGITS = 10
+
+
+class Descent(Struct, frozen=True, omit_defaults=True):
+    """How a later anchor of a note stands to the others. Anchors of format 1 have none."""
+
+    role: Literal["confirms", "attaches", "marks"]
+    """An anchor that only marks a version says nothing of whether the note holds. Edits are bound to it."""
+    attachment: Id | None = None
+    """The anchor that attached the note to this target, or None for the target that it was written on."""
+    precedes: tuple[Id, ...] = ()
+    """The anchors that were ahead of this history when this one was made."""
+    words: tuple[Id, ...] = ()
+    """The records of the text that its author saw."""
+    was_fresh: bool = False
+    delta: Hex = ""
+    """By how much its tally differs from that of the content for which the note was last confirmed."""
+    discarded: bool = False
+    """Its work was never committed, and has left the working tree."""
+
+
 class Anchor(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Names, paths and hashes only: a note on unpushed code must not publish that code."""
+    """One version of a note's target. It has names, paths and hashes only, so that it publishes no unpushed code."""
 
     target: str
     path: Annotated[str, Meta(max_length=4096)]
@@ -22,8 +47,12 @@ class Anchor(Struct, frozen=True, kw_only=True, omit_defaults=True):
     branch: str | None = None
     uncommitted: bool = False
     """The blob was in the working tree on top of `commit`, not in it."""
-    time: Annotated[int, Meta(ge=-(2**40), le=2**40)] = 0
+    time: Seconds = 0
     """Seconds since the epoch. It only says where in a rewritten history to look first."""
+    commit_time: Seconds = 0
+    ancestors: Hex = ""
+    """The first digits of some of the commit's ancestors, nearest first. They show a clone that lacks the commit where
+    its branch began."""
     kind: str
     name: str | None = None
     inside: str | None = None
@@ -31,6 +60,8 @@ class Anchor(Struct, frozen=True, kw_only=True, omit_defaults=True):
     lines: tuple[Line, Line]
     fingerprint: Hex
     """Of the content, without layout and comments."""
+    tally: Hex = ""
+    """A hash of the content to which independent edits add up (`match/tally.py`)."""
     shape: Hex = ""
     """Of a file's entity names or headings, or of an entity's signature."""
     front_matter: Hex = ""
@@ -44,6 +75,13 @@ class Anchor(Struct, frozen=True, kw_only=True, omit_defaults=True):
     basis: "Anchor | None" = None
     """Where only the place is new: the anchor whose content the note was written for."""
 
+    descent: Descent | None = None
+    id: str = ""
+    past: tuple[str, ...] = ()
+    """The anchors whose changes showed when this one was made."""
+    has_changes: bool = False
+    """Some edit is bound to it. Folding takes this field, `id` and `past` from the records."""
+
     def __post_init__(self) -> None:
         if not is_file_path(self.path):
             raise ValueError(f"the path {self.path!r} is not inside the repository")
@@ -55,3 +93,17 @@ class Anchor(Struct, frozen=True, kw_only=True, omit_defaults=True):
         """The last part of the entity's name."""
         name = self.name or ""
         return name if self.kind == "section" else name.rpartition(".")[2]
+
+    @property
+    def attachment(self) -> str | None:
+        """The id that all anchors on one target share. Re-attaching a note starts a new one."""
+        return None if self.descent is None else self.id if self.descent.role == "attaches" else self.descent.attachment
+
+    @property
+    def confirms(self) -> bool:
+        """Whether someone took the note to hold for this very content."""
+        return not self.basis and (self.descent is None or self.descent.role != "marks" or self.descent.was_fresh)
+
+    def bare(self) -> "Anchor":
+        """Return the anchor without anything that ties it to a note."""
+        return replace(self, descent=None, id="", past=(), has_changes=False)

@@ -4,8 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-State = Literal["fresh", "stale", "ambiguous", "orphaned", "elsewhere"]
-STATES: tuple[State, ...] = ("fresh", "stale", "ambiguous", "orphaned", "elsewhere")
+from gitdocs.model.card import Card
+
+State = Literal["fresh", "stale", "ambiguous", "orphaned", "elsewhere", "ahead"]
+STATES: tuple[State, ...] = ("fresh", "stale", "ambiguous", "orphaned", "elsewhere", "ahead")
 
 
 class Place(Struct, frozen=True):
@@ -30,23 +32,46 @@ class Conflict(Struct, frozen=True):
     value: str | tuple[str, ...] | None
 
 
-class Note(Struct, frozen=True, kw_only=True):
+class Signature(Struct, frozen=True):
+    """Who did something, and when."""
+
+    author: str
+    time: str
+
+
+class Event(Struct, frozen=True):
+    """One thing that someone did to a note."""
+
+    note: str
+    event: Literal["written", "edited", "confirmed", "reattached", "removed", "restored"]
+    author: str
+    time: str
+    before: str | None
+    after: str | None
+    """The note's words or, for a re-attachment, its targets."""
+    target: str
+    """What the note was on, as that was called then."""
+    field: str = "text"
+    """What `before` and `after` are values of."""
+    private: bool = False
+    wording: int | None = None
+    """The number by which `restore --pick` takes the text in `after`."""
+
+
+class Note(Card, frozen=True, kw_only=True):
     id: str
     text: str | None
     """None for a card."""
-    tags: tuple[str, ...]
     author: str
     created: str
     updated: str
+    edited: Signature | None = None
+    confirmed: Signature | None = None
+    """Who last reworded and confirmed it, of the changes that this snapshot shows."""
     private: bool
     private_fields: tuple[str, ...] = ()
     """Of a shared card: the fields that show values of this clone's private card, whose id is `private_card`."""
     private_card: str | None = None
-    type: str | None
-    lifecycle: str | None
-    summary: str | None
-    todo: tuple[str, ...]
-    links: tuple[str, ...]
     related: tuple[str, ...]
     remarks: tuple[tuple[str, str], ...] = ()
     """Related targets, each with how it is related."""
@@ -57,6 +82,10 @@ class Note(Struct, frozen=True, kw_only=True):
     origin: Origin
     evidence: tuple[str, ...]
     """How the note came to its place, or why it has none, oldest step first."""
+
+    @property
+    def is_card(self) -> bool:
+        return self.text is None
 
     @property
     def target(self) -> str:

@@ -1,7 +1,7 @@
 """The notes of all three refs, folded and searchable in the cache. Kept current by the difference between tips."""
 
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 import msgspec
 
@@ -14,9 +14,9 @@ from gitdocs.notes.fold import StoredNote, fold, is_removed
 from gitdocs.notes.records import Keyed, Record
 from gitdocs.notes.store import Visibility
 
-CONFLICTED = 1
+REMOVED_EVERYWHERE = 1
 UNCOMMITTED = 2
-"""Its newest anchor, or that of a related target, is on content that was not committed."""
+"""One of its anchors, or that of a related target, is on content that was not committed."""
 ANCHORLESS = 4
 CARD = 8
 WAITING = 16
@@ -35,6 +35,8 @@ class Catalog:
         self.db = db
         self.with_private = with_private
         """Without it, no lookup finds a private note."""
+        self.visitors: dict[str, list[Record]] = {}
+        """Records that are read with the stored ones and never stored, as those of a fork are. They are by note."""
 
     @property
     def _visible(self) -> str:
@@ -104,20 +106,28 @@ class Catalog:
             for note in notes:
                 keyed = self.keyed(note)
                 found, private = _records_of(keyed), bool(keyed[Visibility.PRIVATE])
-                entry = fold(found, private)
+                entry, updated = fold(found, private), max((record.time for record in found), default="")
                 if entry:
-                    flags = CONFLICTED * bool(entry.conflicts) | CARD * entry.is_card | PRIVATE * private
-                    related = (link.anchor for link in entry.related if link.anchor)
-                    if any(anchor.uncommitted for anchor in (entry.anchors[0], *related)):
-                        is_waiting = any(it.record.is_uncommitted for it in keyed[Visibility.WITHHELD])
+                    flags = CARD * entry.is_card | PRIVATE * private
+                    if awaiting_commit(found):
+                        is_waiting = any(_waits(it.record) for it in keyed[Visibility.WITHHELD])
                         flags |= UNCOMMITTED | WAITING * is_waiting
                     annotated.extend((anchor.path, note, anchor.blob, anchor.sha256) for anchor in entry.anchors)
-                    yield note, generation, flags, _searchable(entry), msgspec.msgpack.encode(entry)
+                    yield (
+                        note,
+                        generation,
+                        flags,
+                        updated,
+                        searchable(entry, found if entry.lines else ()),
+                        msgspec.msgpack.encode(entry),
+                    )
                 else:
-                    unplaceable = found and not is_removed(found) and all(r.field != records.ANCHOR for r in found)
-                    yield note, generation, ANCHORLESS * bool(unplaceable) | PRIVATE * private, None, None
+                    is_gone = is_removed(found)
+                    unplaceable = found and not is_gone and all(r.field != records.ANCHOR for r in found)
+                    flags = ANCHORLESS * bool(unplaceable) | PRIVATE * private | REMOVED_EVERYWHERE * is_gone
+                    yield note, generation, flags, updated, None, None
 
-        self.db.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?)", rows())
+        self.db.executemany("INSERT OR REPLACE INTO notes VALUES (?, ?, ?, ?, ?, ?)", rows())
         self.db.among("DELETE FROM annotated WHERE note IN ?*", list(notes))
         self.db.executemany("INSERT OR IGNORE INTO annotated VALUES (?, ?, ?, ?)", annotated)
 
@@ -135,7 +145,7 @@ class Catalog:
         return _records_of(keyed), bool(keyed[Visibility.PRIVATE]), home
 
     def records(self, note: str) -> list[Record]:
-        return self.stored(note)[0]
+        return self.stored(note)[0] + self.visitors.get(note, [])
 
     def keys_of(self, note: str) -> set[str]:
         """The blobs under which a note has records."""
@@ -166,7 +176,24 @@ class Catalog:
 
     def notes(self, ids: Collection[str]) -> dict[str, StoredNote]:
         query = f"SELECT id, folded FROM notes WHERE id IN ?* AND folded IS NOT NULL AND {self._visible}"
-        return {note: _decode(entry) for note, entry in self.db.among(query, list(ids))}
+        found = {note: _decode(entry) for note, entry in self.db.among(query, list(ids))}
+        for note in self.visitors.keys() & ids if self.visitors else ():
+            found.pop(note, None)
+            if folded := fold(self.records(note), False):
+                found[note] = folded
+        return found
+
+    def even_if_removed(self, note: str) -> StoredNote | None:
+        """Return a note as it was before any removal. Nothing is left of one that was purged."""
+        found, private, _ = self.stored(note)
+        found += self.visitors.get(note, [])
+        return fold(found, private, even_removed=True) if self.with_private or not private else None
+
+    def changed_after(self, time: str, only_removed: bool = False) -> list[str]:
+        """Return the notes with a record of this time or later. `only_removed` means removed from every branch."""
+        condition = f"flags > 0 AND flags & {REMOVED_EVERYWHERE}" if only_removed else "1"
+        query = f"SELECT id FROM notes WHERE updated >= ? AND {condition} AND {self._visible} ORDER BY id"
+        return [note for (note,) in self.db.execute(query, (time,))]
 
     def written_on(self, paths: Collection[str]) -> dict[str, StoredNote]:
         """The notes with an anchor on one of `paths`."""
@@ -193,6 +220,9 @@ class Catalog:
     def flagged(self, flag: int) -> list[str]:
         query = f"SELECT id FROM notes WHERE flags > 0 AND flags & ? AND {self._visible}"
         return [note for (note,) in self.db.execute(query, (flag,))]
+
+    def has_uncommitted(self) -> bool:
+        return bool(self.db.execute("SELECT 1 FROM notes WHERE flags > 0 AND flags & ?", (UNCOMMITTED,)).fetchone())
 
     def unreadable(self) -> dict[str, int]:
         """How many lines this version cannot read, by the blob that they are stored under."""
@@ -224,6 +254,21 @@ def plain(text: str) -> str:
     return " ".join(text.casefold().replace("\0", " ").split())
 
 
-def _searchable(entry: StoredNote) -> str:
-    values = [entry.text, entry.summary, entry.type, *entry.tags, *entry.todo, *entry.links]
-    return plain(" ".join(filter(None, values + [c.value for c in entry.conflicts if isinstance(c.value, str)])))
+def searchable(note: StoredNote, of_all_branches: Iterable[Record] = ()) -> str:
+    values: list[object] = [note.text, note.summary, note.type, *note.tags, *note.todo, *note.links]
+    values += [conflict.value for conflict in note.conflicts]
+    for record in of_all_branches:
+        values += record.value if isinstance(record.value, tuple) else [record.value]
+    return plain(" ".join(value for value in values if isinstance(value, str)))
+
+
+def _waits(record: Record) -> bool:
+    return any(it.uncommitted and not (it.descent and it.descent.discarded) for it in record.anchors)
+
+
+def awaiting_commit(found: Sequence[Record]) -> list[Record]:
+    """Return the records that name uncommitted text, and that no later one has replaced."""
+    if not any(record.is_uncommitted for record in found):
+        return []
+    replaced = {earlier for record in found if not record.is_bound for earlier in record.supersedes}
+    return [record for record in found if record.is_uncommitted and record.id not in replaced]

@@ -1,34 +1,40 @@
-"""From records to a note. The result depends on the set of records alone: not on their order, and on no clock."""
+"""From records to a note. The result depends on the set of records alone: not on their order, and on no clock.
+
+A snapshot folds only the records that hold in it, which `notes/branches.py` chooses.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from gitdocs.model.anchor import Anchor
-from gitdocs.model.results import Conflict
-from gitdocs.notes.records import ANCHOR, KEPT, LIST_FIELDS, REMOVED, SINGLE_FIELDS, Link, Record
+from gitdocs.model.card import Card
+from gitdocs.model.results import Conflict, Signature
+from gitdocs.notes.records import ANCHOR, COPIED, KEPT, LIST_FIELDS, REMOVED, SINGLE_FIELDS, Link, Record
+
+VALUE_FIELDS = SINGLE_FIELDS + LIST_FIELDS
 
 
-class StoredNote(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """A note as it is stored, before it is placed."""
+class StoredNote(Card, frozen=True, kw_only=True, omit_defaults=True):
+    """A note before it is placed. One that differs between branches is a blend of them until `shown_at` has seen it."""
 
     id: str
     private: bool = False
     author: str
     created: str
     updated: str
+    edited: Signature | None = None
+    confirmed: Signature | None = None
     anchors: tuple[Anchor, ...]
     """Newest first."""
     text: str | None = None
-    type: str | None = None
-    lifecycle: str | None = None
-    summary: str | None = None
-    tags: tuple[str, ...] = ()
-    todo: tuple[str, ...] = ()
-    links: tuple[str, ...] = ()
     related: tuple[Link, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
+    lines: tuple[bytes, ...] = ()
+    """All its records, if any of them holds only on some branches."""
+    other_related: tuple[Link, ...] = ()
+    """For such a note, the related targets of every branch."""
 
     @property
     def is_card(self) -> bool:
@@ -40,42 +46,80 @@ class StoredNote(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return self.anchors[-1].blob
 
     @property
+    def followed_links(self) -> tuple[Link, ...]:
+        return self.other_related or self.related
+
+    @property
     def all_anchors(self) -> list[Anchor]:
         """The note's own anchors, and those of its related targets."""
-        return [*self.anchors, *(link.anchor for link in self.related if link.anchor)]
+        return [*self.anchors, *(link.anchor for link in self.followed_links if link.anchor)]
 
 
-def fold(records: Sequence[Record], private: bool) -> StoredNote | None:
-    """None for a note that was removed, or has nothing in it."""
-    anchors = anchors_of(records)
-    if not anchors or is_removed(records):
+def fold(records: Sequence[Record], private: bool, even_removed: bool = False) -> StoredNote | None:
+    """Return None for a note that has nothing in it, or that was removed from every branch."""
+    found = anchors_of(records)
+    if not found or (not even_removed and is_removed_everywhere(records)):
         return None
-    values: dict[str, Any] = {}
-    conflicts = [Conflict(REMOVED, f"by {record.author}") for record in _removals(records)]
-    for field in {record.field for record in records}.intersection(SINGLE_FIELDS + LIST_FIELDS):
-        values[field], others = combine(field, [record.value for record in standing(records, field)])
+    changed = {record.binding.on for record in records}
+    anchors = tuple(
+        replace(record.value, id=record.id, past=record.supersedes, has_changes=record.id in changed)
+        for record in reversed(found)
+    )
+    first = found[0]
+    note = StoredNote(
+        id=first.note, private=private, author=first.author, created=first.time, updated=first.time, anchors=anchors
+    )
+    if not any(record.is_bound for record in records):
+        note = with_values(note, records)
+        return note if any(getattr(note, field) for field in VALUE_FIELDS) else None
+    live = without(records, outdated(records)) if not even_removed else list(records)
+    links = dict.fromkeys(link for record in live if record.field == "related" for link in record.value)
+    note = replace(note, lines=tuple(record.line for record in records), other_related=tuple(links))
+    return with_values(note, records) if any(it.value for it in live if it.field in VALUE_FIELDS) else None
+
+
+def with_values(note: StoredNote, records: Sequence[Record]) -> StoredNote:
+    """Give a note the values that these records add up to."""
+    values: dict[str, Any] = {field: () if field in LIST_FIELDS else None for field in VALUE_FIELDS if note.lines}
+    conflicts = [Conflict(REMOVED, f"by {record.author}") for record in removals(records)]
+    edits = []
+    for field in {record.field for record in records}.intersection(VALUE_FIELDS):
+        current = standing(records, field)
+        values[field], others = combine(field, [record.value for record in current])
         conflicts += others
-    if not any(values.values()):
-        return None
-    return StoredNote(
-        id=anchors[0].note,
-        private=private,
-        author=anchors[0].author,
-        created=anchors[0].time,
+        edits += [record for record in current if field == "text" and _is_edit(record, note)]
+    confirmations = [record for record in anchors_of(records)[1:] if is_confirmation(record, records)]
+    return replace(
+        note,
         updated=max(record.time for record in records),
-        anchors=tuple(record.value for record in reversed(anchors)),
+        edited=Signature(edits[0].author, edits[0].time) if edits else None,
+        confirmed=Signature(confirmations[-1].author, confirmations[-1].time) if confirmations else None,
         conflicts=tuple(sorted(conflicts, key=lambda conflict: conflict.field)),
         **values,
     )
 
 
+def _is_edit(record: Record, note: StoredNote) -> bool:
+    if record.binding.why == COPIED:
+        return (record.author, record.time) != (note.author, note.created)
+    return bool(record.supersedes)
+
+
+def is_confirmation(anchor: Record, records: Sequence[Record]) -> bool:
+    """Whether a person made this later anchor to say that the note holds. Others only mark or restate a version."""
+    if descent := anchor.value.descent:
+        return bool(descent.role != "marks")
+    earlier = (record for record in records if record.id in anchor.supersedes and record.is_uncommitted)
+    return not any((record.author, record.time) == (anchor.author, anchor.time) for record in earlier)
+
+
 def anchors_of(records: Sequence[Record]) -> list[Record]:
-    """The anchor records, oldest first."""
-    return sorted((r for r in records if r.field == ANCHOR), key=lambda r: (r.id != r.note, *_seniority(r)))
+    """Return the anchor records, oldest first."""
+    return sorted((r for r in records if r.field == ANCHOR), key=lambda r: (r.id != r.note, *seniority(r)))
 
 
 def combine(field: str, values: Iterable[Any]) -> tuple[Any, list[Conflict]]:
-    """Values written side by side, the preferred one first: lists are united, and single values conflict."""
+    """Join values that were written side by side, the preferred one first. Lists unite, and single values conflict."""
     if field in LIST_FIELDS:
         return tuple(dict.fromkeys(item for value in values for item in value)), []
     distinct = sorted(dict.fromkeys(values), key=lambda value: value is None)
@@ -83,37 +127,64 @@ def combine(field: str, values: Iterable[Any]) -> tuple[Any, list[Conflict]]:
 
 
 def standing(records: Sequence[Record], field: str) -> list[Record]:
-    """The records of a field that no other supersedes, the one with the longest past first."""
+    """Return the records of a field that no other supersedes, the one with the longest past first."""
     own = [record for record in records if record.field == field]
     if len(own) == 1:
         return own
     superseded = {earlier for record in own for earlier in record.supersedes}
-    return sorted((record for record in own if record.id not in superseded), key=_seniority, reverse=True)
+    return sorted((record for record in own if record.id not in superseded), key=seniority, reverse=True)
+
+
+def removals(records: Sequence[Record]) -> list[Record]:
+    """Return the removals that nobody has taken back."""
+    answered = {earlier for record in records if record.field == KEPT for earlier in record.supersedes}
+    found = (r for r in records if r.field == REMOVED and (r.value.purge or r.id not in answered))
+    return sorted(found, key=seniority)
 
 
 def is_removed(records: Sequence[Record]) -> bool:
     """A removal yields to an edit that its author had not seen, unless it is a purge."""
-    removals = _removals(records)
-    if not removals:
+    found = removals(records)
+    if not found:
         return False
-    seen = {earlier for removal in removals for earlier in removal.supersedes}
+    seen = {earlier for removal in found for earlier in removal.supersedes}
     unseen = (r for r in records if r.field not in (ANCHOR, REMOVED) and r.id not in seen)
-    return any(removal.value.purge for removal in removals) or not any(unseen)
+    return any(removal.value.purge for removal in found) or not any(unseen)
+
+
+def is_removed_everywhere(records: Sequence[Record]) -> bool:
+    return is_removed([record for record in records if record.field != REMOVED or not record.is_bound])
 
 
 def outdated(records: Sequence[Record]) -> list[Record]:
-    """The records of one note that say nothing any more."""
-    if is_removed(records):
+    """Return the records of one note that say nothing any more, on any branch."""
+    if is_removed_everywhere(records):
         return [record for record in records if record.field != REMOVED]
-    current = {record.id for field in SINGLE_FIELDS + LIST_FIELDS for record in standing(records, field)}
-    return [record for record in records if record.field in SINGLE_FIELDS + LIST_FIELDS and record.id not in current]
+    final = (it for it in records if it.field in VALUE_FIELDS and not it.is_bound and not it.is_uncommitted)
+    superseded = {(record.field, earlier) for record in final for earlier in record.supersedes}
+    return [record for record in records if (record.field, record.id) in superseded]
 
 
-def _removals(records: Sequence[Record]) -> list[Record]:
-    answered = {earlier for record in records if record.field == KEPT for earlier in record.supersedes}
-    found = (r for r in records if r.field == REMOVED and (r.value.purge or r.id not in answered))
-    return sorted(found, key=_seniority)
+def withdrawn(records: Sequence[Record]) -> list[Record]:
+    """Return the outdated records, and those whose words were edited away or removed on some branch."""
+    gone = {record.id for record in outdated(records)}
+    gone.update(earlier for removal in removals(records) if removal.is_bound for earlier in removal.supersedes)
+    by_id = {record.id: record for record in records}
+    for record in records:
+        for earlier in (by_id.get(name) for name in record.supersedes) if record.field in VALUE_FIELDS else ():
+            if earlier and earlier.field == record.field and _drops_words(record, earlier):
+                gone.add(earlier.id)
+    return [record for record in records if record.id in gone]
 
 
-def _seniority(record: Record) -> tuple[int, str, bytes]:
+def _drops_words(later: Record, earlier: Record) -> bool:
+    return not set(earlier.value) <= set(later.value) if later.field in LIST_FIELDS else later.value != earlier.value
+
+
+def without(records: Iterable[Record], others: Iterable[Record]) -> list[Record]:
+    lines = {record.line for record in others}
+    return [record for record in records if record.line not in lines]
+
+
+def seniority(record: Record) -> tuple[int, str, bytes]:
     return len(record.supersedes), record.id, record.line

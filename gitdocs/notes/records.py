@@ -1,4 +1,7 @@
-"""The stored format: one JSON object a line, each an immutable event on one field of one note."""
+"""The stored format: one JSON object a line, each an immutable event on one field of one note.
+
+A record of format 1 holds on every branch. One of format 2 is a later anchor, or a change that is bound to an anchor.
+"""
 
 import os
 from codecs import BOM_UTF8
@@ -6,14 +9,13 @@ from collections.abc import Iterable
 from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
-from msgspec import Meta, Raw, Struct
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType
+from msgspec.structs import replace
 
-from gitdocs.model.anchor import Anchor
+from gitdocs.model.anchor import Anchor, Id
 
 MAX_TEXT_BYTES = 1 << 20
 MAX_LINE_BYTES = 8 << 20
-
-Id = Annotated[str, Meta(pattern=r"\A[0-9a-f]{16}\Z")]
 
 
 class Link(Struct, frozen=True, omit_defaults=True):
@@ -47,7 +49,7 @@ _VALUES: dict[str, msgspec.json.Decoder[Any]] = {
 
 
 class _Line(Struct, frozen=True, kw_only=True):
-    v: Literal[1]
+    v: Literal[1, 2]
     note: Id
     id: Id
     field: str
@@ -55,6 +57,28 @@ class _Line(Struct, frozen=True, kw_only=True):
     author: str
     time: str
     supersedes: tuple[Id, ...] = ()
+    on: Id | UnsetType = UNSET
+    lost: bool | UnsetType = UNSET
+    why: str | UnsetType = UNSET
+    n: Annotated[int, Meta(ge=0)] | UnsetType = UNSET
+
+
+class Binding(Struct, frozen=True):
+    """Where a change holds, and how it came about."""
+
+    on: str | None = None
+    """The anchor whose version it was made on. Without one, it holds on every branch."""
+    lost: bool = False
+    """It was made while the note had no place, and holds only where that is so."""
+    why: str = ""
+    """`COPIED` or `RESTORED`, if the value was not typed anew."""
+    order: int = 0
+    """How many records of the note its author had. That orders the changes of one second."""
+
+
+COPIED = "copied"
+RESTORED = "restored"
+EVERYWHERE = Binding()
 
 
 class Record(Struct, frozen=True):
@@ -68,6 +92,18 @@ class Record(Struct, frozen=True):
     supersedes: tuple[str, ...]
     """Every earlier record of this field that the author had, so that those between can be left out of a push."""
     line: bytes
+    binding: Binding = EVERYWHERE
+
+    @property
+    def is_bound(self) -> bool:
+        """Whether it is of format 2, and so holds only on some branches."""
+        return bool(self.binding.on or (self.field == ANCHOR and self.value.descent))
+
+    @property
+    def anchors(self) -> list[Anchor]:
+        if self.field == "related":
+            return [link.anchor for link in self.value if link.anchor]
+        return [self.value] if self.field == ANCHOR else []
 
     @property
     def is_purge(self) -> bool:
@@ -76,9 +112,7 @@ class Record(Struct, frozen=True):
     @property
     def is_uncommitted(self) -> bool:
         """Whether the record holds hashes of text that was in no commit."""
-        if self.field == "related":
-            return any(link.anchor and link.anchor.uncommitted for link in self.value)
-        return self.field == ANCHOR and self.value.uncommitted
+        return any(anchor.uncommitted for anchor in self.anchors)
 
 
 class Keyed(NamedTuple):
@@ -96,20 +130,38 @@ def new_id() -> str:
 
 
 def make(
-    note: str, field: str, value: object, author: str, time: str, supersedes: Iterable[str] = (), id: str = ""
+    note: str,
+    field: str,
+    value: object,
+    author: str,
+    time: str,
+    supersedes: Iterable[str] = (),
+    id: str = "",
+    binding: Binding = EVERYWHERE,
 ) -> Record:
-    raw = Raw(msgspec.json.encode(value))
+    if isinstance(value, Anchor) and (value.id or value.past):
+        value = replace(value.bare(), descent=value.descent)
     line = _Line(
-        v=1,
+        v=2 if binding.on or (isinstance(value, Anchor) and value.descent) else 1,
         note=note,
         id=id or new_id(),
         field=field,
-        value=raw,
+        value=Raw(msgspec.json.encode(value)),
         author=author,
         time=time,
         supersedes=tuple(sorted(supersedes)),
+        on=binding.on or UNSET,
+        lost=binding.lost or UNSET,
+        why=binding.why or UNSET,
+        n=binding.order or UNSET,
     )
-    return Record(note, line.id, field, value, author, time, line.supersedes, msgspec.json.encode(line))
+    return Record(note, line.id, field, value, author, time, line.supersedes, msgspec.json.encode(line), binding)
+
+
+def with_value(record: Record, value: object) -> Record:
+    """Return the record with another value. Only one that has never left this clone may be replaced so."""
+    stamp = record.author, record.time
+    return make(record.note, record.field, value, *stamp, record.supersedes, record.id, record.binding)
 
 
 def parse(line: bytes) -> Record | None:
@@ -121,7 +173,12 @@ def parse(line: bytes) -> Record | None:
         value = _VALUES[found.field].decode(found.value)
     except (ValueError, KeyError, RecursionError, msgspec.MsgspecError):
         return None
-    return Record(found.note, found.id, found.field, value, found.author, found.time, found.supersedes, line)
+    binding = EVERYWHERE
+    if found.on or found.why or found.n:
+        binding = Binding(found.on or None, bool(found.lost), found.why or "", found.n or 0)
+    record = Record(found.note, found.id, found.field, value, found.author, found.time, found.supersedes, line, binding)
+    is_misbound = record.is_bound and (record.is_purge or record.id == record.note)
+    return None if is_misbound or record.is_bound != (found.v == 2) else record
 
 
 def parse_all(lines: Iterable[bytes]) -> list[Record]:

@@ -6,7 +6,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from gitdocs.cache.database import Database
-from gitdocs.git import commits, transport
+from gitdocs.git import commits, refspecs, transport
 from gitdocs.git.repo import Repo
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.text import encode
@@ -33,6 +33,15 @@ def remember(repo: Repo, state: Database, remote: str, tip: str | None, was_name
         state.set(_KEY, _now(repo, remote, tip))
     with open(_pulled_mark(repo, remote), "a"):
         pass
+
+
+def remember_renamed(repo: Repo, state: Database) -> None:
+    """Recover which repository was the default remote, if it was renamed before this clone had recorded any.
+
+    Version 0.1.0 recorded none. A rename leaves the refspec with the remote, and the old name in the refspec.
+    """
+    for remote, refspec in refspecs.misplaced(repo) if state.get(_KEY, _Synced) is None else ():
+        state.set(_KEY, _now(repo, remote, repo.shared.id_of(refspec.partition(":")[2].removesuffix("*"))))
 
 
 def last_merged(repo: Repo, state: Database) -> str | None:

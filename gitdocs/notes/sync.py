@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from gitdocs.notes.catalog import Catalog
 from gitdocs.notes.fold import outdated
 from gitdocs.notes.records import Record
 from gitdocs.notes.store import Bodies, Visibility
+from gitdocs.notes.strangers import offer_at
 
 _STALLS = 6
 """How often git may refuse while the remote's notes stand still, before that is taken for no race."""
@@ -29,11 +30,12 @@ class Outgoing(NamedTuple):
     """The notes with something to send."""
 
 
-def merge(catalog: Catalog, state: Database, theirs: str | None) -> set[str]:
-    """Unite the notes ref with the commit `theirs` and the outbox. Returns the notes that gained something."""
+def merge(catalog: Catalog, state: Database, theirs: str | None, refused: Collection[Record] = ()) -> list[Record]:
+    """Unite the notes ref with the outbox, and with the commit `theirs` but for `refused`. Returns the new records."""
     repo, objects = catalog.repo, catalog.repo.shared
     gained: set[bytes] = set()
     arrived: set[bytes] = set()
+    unwanted = {record.line for record in refused}
     if theirs:
         transport.fetch_missing(repo, theirs)
 
@@ -43,7 +45,7 @@ def merge(catalog: Catalog, state: Database, theirs: str | None) -> set[str]:
         gained.clear()
         for key in (store.differing(objects, tip, theirs) if theirs else set()) | unsent.keys():
             mine, other = store.lines_at(objects, tip, key), store.lines_at(objects, theirs, key)
-            united = records.without_purged(mine | unsent.get(key, set()) | other)
+            united = records.without_purged(mine | unsent.get(key, set()) | (other - unwanted))
             as_theirs = as_theirs and united == other
             gained.update(united - mine)
             arrived.update(unsent.get(key, set()) & other)
@@ -57,10 +59,11 @@ def merge(catalog: Catalog, state: Database, theirs: str | None) -> set[str]:
     with store.writing(repo):
         store.ref_of(repo, Visibility.SHARED).update(make)
         outbox.discard(state, [record.id for record in records.parse_all(arrived)])
-    notes = {record.note for record in records.parse_all(gained)}
+    new = records.parse_all(gained)
+    notes = {record.note for record in new}
     # A purge, or a copy of a note that was thought never to have left, changes what must be withheld.
     withholding.review(catalog, state, notes & (catalog.withheld() | outbox.notes(state)) if notes else ())
-    return notes
+    return new
 
 
 def merge_fetched(catalog: Catalog, state: Database) -> bool:
@@ -80,43 +83,55 @@ def merge_fetched(catalog: Catalog, state: Database) -> bool:
     return True
 
 
-def pull(catalog: Catalog, state: Database, remote: str) -> set[str]:
-    """Returns the notes received."""
+class Pulled(NamedTuple):
+    received: list[Record]
+    refused: list[Record]
+
+
+def pull(catalog: Catalog, state: Database, remote: str, is_trusted: bool = True) -> Pulled:
+    """Fetch a remote's notes and merge them. Unless it `is_trusted`, it cannot take notes from every branch."""
     repo = catalog.repo
     repo.require_writable()
     if refspecs.misplaced(repo) or not refspecs.is_trusted(repo, remote):
+        remotes.remember_renamed(repo, state)
         refspecs.install(repo)
     # The fetch is forced, so what an earlier one brought is taken in before it can be overwritten.
     before = transport.fetched(repo, remote) if refspecs.is_trusted(repo, remote) else None
-    received = merge(catalog, state, before) if before else set()
+    earlier = _merge_from(catalog, state, before, is_trusted).received if before else []
     endpoint = transport.fetch_endpoint(remote)
-    received |= _take_in(catalog, state, endpoint)
+    received, refused = _take_in(catalog, state, endpoint, is_trusted)
     remotes.remember(repo, state, remote, endpoint.tip(repo))
-    return received
+    return Pulled(earlier + received, refused)
 
 
-def _take_in(catalog: Catalog, state: Database, endpoint: Endpoint) -> set[str]:
+def _take_in(catalog: Catalog, state: Database, endpoint: Endpoint, is_trusted: bool = True) -> Pulled:
     repo = catalog.repo
     _despite_races(repo, endpoint, f"fetching from '{endpoint.remote}'", lambda: transport.fetch(repo, endpoint))
-    return merge(catalog, state, endpoint.tip(repo))
+    return _merge_from(catalog, state, endpoint.tip(repo), is_trusted)
 
 
-def push(catalog: Catalog, state: Database, remote: str, was_named: bool) -> tuple[set[str], set[str]]:
+def _merge_from(catalog: Catalog, state: Database, theirs: str | None, is_trusted: bool) -> Pulled:
+    refused = [] if is_trusted else offer_at(catalog, theirs, is_trusted).refused
+    return Pulled(merge(catalog, state, theirs, refused), refused)
+
+
+def push(catalog: Catalog, state: Database, remote: str, was_named: bool) -> tuple[set[str], list[Record]]:
     """Make one new commit on the tip of each address that the remote is pushed to.
 
-    Returns the notes sent, and those received on the way.
+    Returns the notes sent, and the records received on the way.
     """
     repo, objects = catalog.repo, catalog.repo.shared
     own = transport.fetch_endpoint(remote)
     sent: set[str] = set()
-    received = pull(catalog, state, remote)
+    is_trusted = transport.default_remote(repo) in (remote, None)
+    received = pull(catalog, state, remote, is_trusted).received
     if not was_named:
         remotes.refuse_stranger(repo, state, remote, own.tip(repo))
     is_current = {own}
 
     def attempt() -> None:
         if endpoint not in is_current:
-            received.update(_take_in(catalog, state, endpoint))
+            received.extend(_take_in(catalog, state, endpoint, is_trusted).received)
         is_current.discard(endpoint)
         theirs = endpoint.tip(repo)
         sending = outgoing(catalog, state, theirs)
@@ -129,7 +144,7 @@ def push(catalog: Catalog, state: Database, remote: str, was_named: bool) -> tup
             sent.update(sending.notes)
             with suppress(TdocsError, sqlite3.Error):  # The notes have arrived, and the next push does what is left.
                 objects.swap(endpoint.tracking_ref, theirs, pushed)
-                merge(catalog, state, pushed)
+                _merge_from(catalog, state, pushed, is_trusted)
 
     for endpoint in transport.push_endpoints(repo, remote):
         _despite_races(repo, endpoint, f"pushing to '{remote}'", attempt)

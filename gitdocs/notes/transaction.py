@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
+from msgspec.structs import replace
+
 from gitdocs.cache.database import Database
 from gitdocs.git import drafts
 from gitdocs.git.repo import Repo
@@ -10,9 +12,20 @@ from gitdocs.model.errors import TdocsError
 from gitdocs.model.text import timestamp
 from gitdocs.notes import records, store, withholding
 from gitdocs.notes.catalog import Catalog
-from gitdocs.notes.fold import StoredNote, standing
-from gitdocs.notes.records import ANCHOR, KEPT, MAX_TEXT_BYTES, REMOVED, Keyed, Record, Removal
-from gitdocs.notes.store import Bodies, Visibility
+from gitdocs.notes.fold import StoredNote
+from gitdocs.notes.records import (
+    ANCHOR,
+    COPIED,
+    EVERYWHERE,
+    KEPT,
+    MAX_TEXT_BYTES,
+    REMOVED,
+    Binding,
+    Keyed,
+    Record,
+    Removal,
+)
+from gitdocs.notes.store import Visibility
 
 _KEPT_LIMIT = 8 << 20
 """No copy is kept of a committed file with more bytes than this."""
@@ -38,7 +51,9 @@ class Transaction:
         self._time = timestamp(int(seconds))
         self._pending: dict[bool, list[Keyed]] = {False: [], True: []}
         self._annotated: list[Anchor] = []
-        self._made_private: set[str] = set()
+        self._made_private: list[str] = []
+        self._replaced_private: list[Keyed] = []
+        self._counts: dict[str, int] = {}
         self.notes: dict[str, None] = {}
         """The ids of the notes touched, in order."""
 
@@ -55,10 +70,10 @@ class Transaction:
         """`id`, `author` and `time` are for notes that were first written somewhere else."""
         note = id or records.new_id()
         stamp = (author or self._author, time or self._time)
-        self._add(private, anchor.blob, records.make(note, ANCHOR, anchor, *stamp, id=note))
+        self._add(private, anchor.blob, records.make(note, ANCHOR, anchor.bare(), *stamp, id=note))
         for field, value in fields.items():
             if value:
-                self._add(private, anchor.blob, records.make(note, field, value, *stamp))
+                self._add_value(private, anchor.blob, records.make(note, field, value, *stamp))
         return note
 
     @property
@@ -70,44 +85,72 @@ class Transaction:
         """A record that is ready made, to be stored under the blob `key`."""
         self._add(private, key, record)
 
-    def change(self, entry: StoredNote, fields: dict[str, object]) -> None:
-        """Set fields, which settles their conflicts, and any with a removal."""
-        known = self._catalog.records(entry.id)
-        self.notes[entry.id] = None
-        if any(conflict.field == REMOVED for conflict in entry.conflicts):
-            fields = fields | {KEPT: True}
-        for field, value in fields.items():
-            self._supersede(entry, entry.home, field, value, known, REMOVED if field == KEPT else field)
+    def set_field(
+        self, note: StoredNote, field: str, value: object, seen: Iterable[Record], binding: Binding
+    ) -> Record:
+        """Give a field a value that supersedes those among the records `seen`. `KEPT` answers the removals there."""
+        answered = REMOVED if field == KEPT else field
+        return self._write(
+            note, field, value, records.ids_with_past(it for it in seen if it.field == answered), binding
+        )
 
-    def anchor(self, entry: StoredNote, anchor: Anchor) -> None:
-        self._supersede(entry, anchor.blob, ANCHOR, anchor, self._catalog.records(entry.id), ANCHOR)
+    def copy(self, note: StoredNote, record: Record, on: str) -> Record:
+        """Bind the value of a record to another anchor as well, in the name of its author."""
+        binding = self._counted(note.id, Binding(on, why=COPIED))
+        stamp, earlier = (record.author, record.time), records.ids_with_past([record])
+        copied = records.make(note.id, record.field, record.value, *stamp, earlier, binding=binding)
+        self._add(note.private, note.home, copied)
+        return copied
 
-    def restate(self, entry: StoredNote, field: str, value: object) -> None:
-        """Put a value that means the same in place of a field's, in the name of that one's author."""
-        known = [record for record in self._catalog.records(entry.id) if record.field == field]
-        last = standing(known, field)[0]
-        record = records.make(entry.id, field, value, last.author, last.time, records.ids_with_past(known))
-        self._add(entry.private, value.blob if isinstance(value, Anchor) else entry.home, record)
+    def add_anchor(self, note: StoredNote, anchor: Anchor, past: Iterable[str], id: str = "") -> None:
+        binding = self._counted(note.id, EVERYWHERE)
+        self._add(note.private, anchor.blob, records.make(note.id, ANCHOR, anchor, *self.stamp, past, id, binding))
+
+    def remove(self, note: StoredNote, seen: Iterable[Record], binding: Binding) -> None:
+        earlier = records.ids_with_past(record for record in seen if record.field != ANCHOR)
+        self._write(note, REMOVED, Removal(), earlier, binding)
+
+    def purge(self, note: str) -> None:
+        purge, private = records.make(note, REMOVED, Removal(purge=True), *self.stamp), self._catalog.stored(note)[1]
+        for key in self._catalog.keys_of(note):
+            self._add(private, key, purge)
+
+    def replace(self, note: StoredNote, old: Keyed, value: object) -> None:
+        """Give another value to a record that has never left this clone."""
+        self._replaced_private += [old] if note.private else []
+        key = value.blob if isinstance(value, Anchor) else old.key
+        self._add(note.private, key, records.with_value(old.record, value))
+
+    def restate(self, note: StoredNote, record: Record, value: object) -> None:
+        """Supersede a record that others have with a value that means the same, in the name of its author."""
+        stamp, earlier = (record.author, record.time), records.ids_with_past([record])
+        restated = records.make(note.id, record.field, value, *stamp, earlier, binding=record.binding)
+        self._add(note.private, value.blob if isinstance(value, Anchor) else note.home, restated)
 
     def make_private(self, note: str) -> None:
         """Move a note that no remote has had to the private store."""
         keyed = self._catalog.keyed(note)
         for key, record in (*keyed[Visibility.SHARED], *keyed[Visibility.WITHHELD]):
             self._add(True, key, record)
-        self._made_private.add(note)
+        self._made_private.append(note)
 
-    def remove(self, note: str, purge: bool = False) -> None:
-        known, private, home = self._catalog.stored(note)
-        seen = () if purge else records.ids_with_past(record for record in known if record.field != ANCHOR)
-        removal = records.make(note, REMOVED, Removal(purge), self._author, self._time, seen)
-        for key in self._catalog.keys_of(note) if purge else [home]:
-            self._add(private, key, removal)
+    def _write(self, note: StoredNote, field: str, value: object, earlier: Iterable[str], binding: Binding) -> Record:
+        record = records.make(note.id, field, value, *self.stamp, earlier, binding=self._counted(note.id, binding))
+        return self._add_value(note.private, note.home, record)
 
-    def _supersede(
-        self, entry: StoredNote, key: str, field: str, value: object, known: list[Record], earlier: str
-    ) -> None:
-        ids = records.ids_with_past(record for record in known if record.field == earlier)
-        self._add(entry.private, key, records.make(entry.id, field, value, self._author, self._time, ids))
+    def _counted(self, note: str, binding: Binding) -> Binding:
+        self._counts[note] = (self._counts.get(note) or len(self._catalog.records(note))) + 1
+        return replace(binding, order=self._counts[note])
+
+    def _add_value(self, private: bool, key: str, record: Record) -> Record:
+        """Add a record. Where only some related targets are uncommitted, the others get one that need not wait."""
+        links = record.value if record.field == "related" and record.is_uncommitted else ()
+        if ready := tuple(link for link in links if not (link.anchor and link.anchor.uncommitted)):
+            first = records.with_value(replace(record, id=records.new_id()), ready)
+            self._add(private, key, first)
+            record = records.with_value(replace(record, supersedes=(*record.supersedes, first.id)), record.value)
+        self._add(private, key, record)
+        return record
 
     def _add(self, private: bool, key: str, record: Record) -> None:
         size = len(record.value.encode()) if isinstance(record.value, str) else len(record.line)
@@ -130,15 +173,16 @@ class Transaction:
         repo = self._catalog.repo
         repo.require_writable()
         private_ref, private = store.ref_of(repo, Visibility.PRIVATE), store.bodies_of(self._pending[True])
+        replaced = store.bodies_of(self._replaced_private)
         with store.writing(repo):
             keep_annotated(repo, self._annotated)
             if private:
-                private_ref.change(private, Bodies(), self._identity, message)
+                private_ref.change(private, replaced, self._identity, message)
             try:
                 shared, moved = self._pending[False], self._made_private
                 withholding.write(self._catalog, self._state, shared, moved, self._identity, message, moved)
             except Exception:
                 if private:
-                    private_ref.change(Bodies(), private, self._identity, "Undo")
+                    private_ref.change(replaced, private, self._identity, "Undo")
                 raise
         self._on_write()

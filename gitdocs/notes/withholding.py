@@ -21,7 +21,7 @@ from gitdocs.git.repo import Repo, own_identity
 from gitdocs.model.anchor import Anchor
 from gitdocs.notes import outbox, records, remotes, store
 from gitdocs.notes.catalog import Catalog
-from gitdocs.notes.fold import anchors_of, is_removed, outdated
+from gitdocs.notes.fold import anchors_of, is_removed, withdrawn
 from gitdocs.notes.records import ANCHOR, Keyed, Record
 from gitdocs.notes.store import Bodies, Visibility
 
@@ -92,9 +92,10 @@ def _plan(moves: _Moves, catalog: Catalog, state: Database, note: str, new: list
     shared, withheld = stored[Visibility.SHARED], stored[Visibility.WITHHELD]
     unpushed = outbox.among(state, [keyed.record.id for keyed in shared]) if shared else set()
     travelled = [keyed for keyed in shared if keyed.record.id not in unpushed]
-    local = {keyed.record.line: keyed for keyed in (*new, *withheld, *shared)}
+    # A new record replaces one of the same id, unless that has travelled.
+    local = {keyed.record.id: keyed for keyed in (*withheld, *shared, *new)}
     for keyed in travelled:
-        local.pop(keyed.record.line, None)
+        local.pop(keyed.record.id, None)
     sendable, held = ([], []) if is_private else _sorted_out(state, travelled, list(local.values()))
     for wanted, present, entering, leaving in (
         ([*travelled, *sendable], shared, moves.share, moves.unshare),
@@ -115,14 +116,17 @@ def _sorted_out(state: Database, travelled: list[Keyed], local: list[Keyed]) -> 
         return everywhere, [] if travelled else purges
     local = _with_committed_anchors(state, local)
     known = [*public, *(keyed.record for keyed in local)]
-    anchors = anchors_of([*public, *(keyed.record for keyed in local if not keyed.record.is_uncommitted)])
+    anchors = anchors_of(
+        [*public, *(it.record for it in local if not (it.record.is_uncommitted or it.record.is_bound))]
+    )
     if not travelled and (not anchors or is_removed(known)):
         return [], local
     home = anchors[0].value.blob if anchors else travelled[0].key
-    dead = {record.line for record in outdated(known)}
+    dead = {record.line for record in withdrawn(known)}
+    waiting = {record.id for _, record in local if record.is_uncommitted}
     sendable, held = [], []
     for key, record in local:
-        if record.line in dead or record.is_uncommitted:
+        if record.line in dead or record.id in waiting or record.binding.on in waiting:
             held.append(Keyed(key, record))
         else:
             sendable.append(Keyed(key if record.field == ANCHOR else home, record))
@@ -132,7 +136,7 @@ def _sorted_out(state: Database, travelled: list[Keyed], local: list[Keyed]) -> 
 def _with_committed_anchors(state: Database, local: list[Keyed]) -> list[Keyed]:
     """The records without the uncommitted anchors that a committed one has replaced."""
     local = [Keyed(key, _with_basis_concealed(state, record)) for key, record in local]
-    anchors = anchors_of([keyed.record for keyed in local])
+    anchors = anchors_of([keyed.record for keyed in local if not keyed.record.is_bound])
     committed = [record for record in anchors if not record.is_uncommitted]
     replaced = {earlier for record in committed for earlier in record.supersedes}
     dropped = [record for record in anchors if record.is_uncommitted and record.id in replaced]
@@ -163,8 +167,7 @@ def _with_basis_concealed(state: Database, record: Record) -> Record:
         unplaced=True,
     )
     state.set(f"basis {concealed.blob}", anchor.basis)
-    value = replace(anchor, basis=concealed)
-    return records.make(record.note, ANCHOR, value, record.author, record.time, record.supersedes, record.id)
+    return records.with_value(record, replace(anchor, basis=concealed))
 
 
 def _apply(repo: Repo, state: Database, moves: _Moves, is_history_suspect: bool, identity: str, message: str) -> None:

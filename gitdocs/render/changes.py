@@ -110,6 +110,11 @@ def text(diff: Diff) -> Iterator[Line]:
                 yield from patch_lines(change.patch, ["      "])
                 yield []
         yield []
+    if diff.note_events:
+        from gitdocs.render.events import listed
+
+        yield [("Changes to notes", "bold blue")]
+        yield from [*(["  ", *line] for line in listed(diff.note_events)), []]
     if diff.broken:
         from gitdocs.render.impact import broken
 
@@ -135,6 +140,6 @@ def note_line(note: Note, under: Place | None = None) -> Line:
     if under and note.place and note.target != under.target:
         beside = note.place.path == under.path and note.place.kind != "file"
         where = f" on {local_name(note.place) if beside else note.target}"
-    what = "private " * note.private + ("card " if note.text is None else "note ")
+    what = "private " * note.private + ("card " if note.is_card else "note ")
     state = (note.state, STATE_STYLES[note.state])
     return [(what, "dim"), (note.id[:8], "yellow"), " ", state, (where, "dim"), f"  {gist(note)}"]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from gitdocs.features.capture.inbox import dates
 from gitdocs.features.capture.runs import RemovedRuns, Unreadable
+from gitdocs.model import days
 from gitdocs.render.styled import Line
 
 
@@ -19,4 +20,4 @@ def unreadable_files(files: list[Unreadable]) -> Iterator[Line]:
 
 
 def local_time(time: str | None) -> str:
-    return time or "" if dates.seconds(time) is None else f"{dates.moment(time or '').astimezone():%Y-%m-%d %H:%M}"
+    return time or "" if dates.seconds(time) is None else f"{days.moment(time or '').astimezone():%Y-%m-%d %H:%M}"

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from gitdocs.features.changes.comparing import Diff
+from gitdocs.model.results import Event
 from gitdocs.model.text import fence_for
 from gitdocs.render.changes import DiffRow, blocks, marker, tally, wording
+from gitdocs.render.events import verb
 from gitdocs.render.notes import gist
-from gitdocs.render.places import local_name
+from gitdocs.render.places import author_name, local_name
 from gitdocs.render.styled import Line, counted
 
 _OPEN_ROWS = 40
@@ -45,6 +47,10 @@ def _lines(diff: Diff) -> Iterator[str]:
             state = f"**{note.state}**" if note.needs_attention else note.state
             target = note.target
             yield f"- {state} `{note.id[:8]}` on {code(target)}: {code(gist(note))}"
+    if events := [event for event in diff.note_events if not event.private]:
+        yield from ["", "### Changes to notes", ""]
+        for event in events:
+            yield from _event(event)
     folded = sum(len(rows) for _, rows in found) > _OPEN_ROWS
     yield from ["", "<details><summary>All changes</summary>"] if folded else []
     for path, rows in found:
@@ -60,3 +66,11 @@ def _row(row: DiffRow) -> Iterator[str]:
     yield f"- `{marker(change)[0]}` {subject}: {wording(row, code)}"
     if change.patch:
         yield from (f"  {line}" for line in fenced(change.patch, "diff"))
+
+
+def _event(event: Event) -> Iterator[str]:
+    did = f"**{verb(event)}**" if event.event == "removed" else verb(event)
+    yield f"- {code(author_name(event.author))} {did} `{event.note[:8]}` on {code(event.target)}"
+    sides = (("-", event.before), (" " if event.event == "confirmed" else "+", event.after))
+    if lines := [sign + line for sign, text in sides if text for line in text.split("\n")]:
+        yield from (f"  {line}" for line in fenced("\n".join(lines), "diff"))

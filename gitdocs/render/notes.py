@@ -3,15 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from gitdocs.features.notes.cards import LIFECYCLES, versions_in_conflict
+from gitdocs.features.notes.cards import versions_in_conflict
 from gitdocs.features.notes.presenting import Listing, has_notes, position
+from gitdocs.model.card import LIFECYCLES
 from gitdocs.model.results import STATES, Note
-from gitdocs.render.places import local_name
+from gitdocs.render.places import author_name, local_name
 from gitdocs.render.styled import Line, Piece, counted
 from gitdocs.workspace.workspace import Workspace
 
-STATE_STYLES = {"fresh": "green", "stale": "yellow", "ambiguous": "magenta", "orphaned": "red", "elsewhere": "dim"}
-_MARKS = {"fresh": "●", "stale": "◐", "ambiguous": "?", "orphaned": "✗", "elsewhere": "○"}
+STATE_STYLES = {
+    "fresh": "green",
+    "stale": "yellow",
+    "ambiguous": "magenta",
+    "orphaned": "red",
+    "elsewhere": "dim",
+    "ahead": "blue",
+}
+_MARKS = {"fresh": "●", "stale": "◐", "ambiguous": "?", "orphaned": "✗", "elsewhere": "○", "ahead": "»"}
 _LISTED_LINES = 4
 NO_NOTES = "No notes yet. Write one with 'git tdocs annotate', or get your team's with 'git tdocs pull'."
 
@@ -37,10 +45,12 @@ def heading(note: Note, where: str) -> Line:
     pieces: list[Piece] = [(_MARKS[note.state] + " ", style), (note.id[:8], "yellow")]
     pieces += ["  ", (where, "bold")] if where else []
     flags = [(note.state, style)] * (note.state != "fresh") + [("conflict", "red")] * bool(note.conflicts)
-    flags += [("private", "blue")] * note.private + [("card", "cyan")] * (note.text is None)
+    flags += [("private", "blue")] * note.private + [("card", "cyan")] * (note.is_card)
     for flag in flags:
         pieces += ["  ", flag]
-    pieces += [(f"  {note.author.partition(' <')[0]}, {note.updated[:10]}", "dim")]
+    pieces += [(f"  {author_name(note.author)}, {(note.updated if note.is_card else note.created)[:10]}", "dim")]
+    for did, signed in (("reworded", note.edited), ("confirmed", note.confirmed)):
+        pieces += [(f"; {did} by {author_name(signed.author)}, {signed.time[:10]}", "dim")] if signed else []
     return [*pieces, ("".join(f"  #{tag}" for tag in note.tags), "cyan")]
 
 
@@ -83,6 +93,8 @@ def advice(note: Note) -> str:
         return f"it has several versions; choose with: git tdocs resolve {short} --pick N"
     if note.state == "stale":
         return f"its target changed; if the note still holds: git tdocs confirm {short}"
+    if note.state == "ahead":
+        return f"it was written for a version that this branch lacks; if it holds here too: git tdocs confirm {short}"
     pick = "--pick N, or " if note.candidates else ""
     return f"re-attach it with: git tdocs resolve {short} {pick}--to TARGET" if note.needs_attention else ""
 

@@ -9,6 +9,11 @@ _LISTED = 20
 
 
 def waiting(answer: Shared) -> Iterator[Line]:
+    for each in answer.withdrawn[:_LISTED]:
+        reason = "its words here were edited away or removed on another branch before they were first pushed"
+        yield [("Not sent: ", "yellow"), (each.note[:8], "yellow"), f" on {each.target}; {reason}."]
+    if answer.withdrawn:
+        yield [("To send such words after all, write them again with 'git tdocs edit'.", "dim")]
     if not answer.waiting:
         return
     yield [(f"{counted(len(answer.waiting), 'note waits', 'notes wait')} for uncommitted text:", "yellow")]

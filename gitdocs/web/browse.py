@@ -6,7 +6,7 @@ import re
 from msgspec import Struct
 
 from gitdocs.features.changes.commands.entities import EntitiesCommand
-from gitdocs.features.notes.cards import LIFECYCLES, USUAL_TYPES
+from gitdocs.model.card import LIFECYCLES, USUAL_TYPES
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.results import Place
 from gitdocs.model.text import from_os, is_binary

@@ -13,6 +13,7 @@ from gitdocs.workspace.selectors import LISTED, choices_hint, entities_named, en
 from gitdocs.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from gitdocs.follow.values import Placement
     from gitdocs.notes.fold import StoredNote
 
 _LINES = re.compile(r"(.*):L?(\d{1,9})(?:-L?(\d{1,9}))?", re.DOTALL | re.IGNORECASE | re.ASCII)
@@ -61,7 +62,7 @@ def _former(ws: Workspace, target: str, snapshot: Snapshot) -> str:
     entries = [entry for entry in written if target == path or any(it.target in forms for it in entry.anchors)]
     placements = ws.placements().of(snapshot, entries[:LISTED])
     said = []
-    for entry in entries[:LISTED]:
+    for entry in (entry for entry in entries[:LISTED] if not placements[entry.id].is_removed):
         placement, short = placements[entry.id], entry.id[:8]
         now = f"now on {places_of(ws, [placement.spot], snapshot, keyed=False)[0].target}" if placement.spot else ""
         said.append(f"  {short}  {now or f'{placement.state}; see: git tdocs show {short}'}")
@@ -82,13 +83,34 @@ def _meant(ws: Workspace, target: str, snapshot: Snapshot) -> "Spot | StoredNote
             f"no entity has the key '{target}'", "keys belong to one clone; 'git tdocs entities --json' lists them"
         )
     if _NOTE_ID.fullmatch(target) and ws.catalog().starting_with(target.lower()):
-        return note(ws, target)
+        return note(ws, target, snapshot)
     return _anywhere(ws, target, snapshot)
 
 
-def note(ws: Workspace, prefix: str) -> "StoredNote":
-    found = note_id(ws, prefix)
-    return ws.catalog().notes([found])[found]
+def note(ws: Workspace, prefix: str, snapshot: Snapshot | None = None, removed_too: bool = False) -> "StoredNote":
+    """Return a note with the words that it has in a snapshot, which is the working tree unless one is given."""
+    from gitdocs.follow.placements import shown_at
+
+    name = note_id(ws, prefix, removed_too)
+    found = ws.catalog().notes([name]).get(name) or ws.catalog().even_if_removed(name)
+    if found is None:
+        raise TdocsError(f"note {name[:8]} was purged or is empty, so nothing is left of it")
+    if not found.lines:
+        return found
+    placement = placement_of(ws, found, snapshot or ws.snapshot())
+    if placement.is_removed and not removed_too:
+        raise _was_removed(name)
+    return shown_at(found, placement)
+
+
+def placement_of(ws: Workspace, note: "StoredNote", snapshot: Snapshot) -> "Placement":
+    """Place one note, even if it was removed from every branch."""
+    is_listed = bool(ws.catalog().notes([note.id]))
+    return (ws.placements().of if is_listed else ws.placements().of_unlisted)(snapshot, [note])[note.id]
+
+
+def _was_removed(name: str) -> TdocsError:
+    return TdocsError(f"note {name[:8]} was removed", f"'git tdocs restore {name[:8]}' brings it back")
 
 
 def note_id(ws: Workspace, prefix: str, removed_too: bool = False) -> str:
@@ -98,7 +120,7 @@ def note_id(ws: Workspace, prefix: str, removed_too: bool = False) -> str:
         else []
     )
     if not ids and prefix.strip() and len(ws.catalog().starting_with(prefix.strip().lower(), True)) == 1:
-        raise TdocsError(f"note {prefix.strip()[:8]} was removed", "'git tdocs list' shows the notes that remain")
+        raise _was_removed(prefix.strip())
     if not ids:
         raise TdocsError(f"no note has the id '{prefix}'", "'git tdocs list' shows the notes with their ids")
     if len(ids) > 1:

@@ -1,10 +1,11 @@
 """One repository, opened. It remembers what a command has read from it, until `refresh`."""
 
+import sqlite3
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Self
 
-from gitdocs.git.repo import Repo, own_identity
+from gitdocs.git.repo import Repo
 from gitdocs.index.index import Index
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.progress import ProgressListener
@@ -12,6 +13,7 @@ from gitdocs.model.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from gitdocs.follow.placements import Placements
+    from gitdocs.follow.settling import Settler
     from gitdocs.history.keys import Keys
     from gitdocs.notes.catalog import Catalog
     from gitdocs.notes.transaction import Transaction
@@ -104,7 +106,10 @@ class Workspace:
             raise TdocsError(f"{what} needs a working tree, and this repository is bare", "run it in a clone")
 
     def catalog(self, merge_fetched: bool = True) -> "Catalog":
-        """Return the notes. The first call takes in those that a plain `git fetch` has brought."""
+        """Return the notes. The first call takes in those that a plain `git fetch` has brought.
+
+        It also anchors those whose uncommitted text has been committed since, so that no answer depends on a hook.
+        """
         if self._catalog is None:
             from gitdocs.notes.catalog import Catalog
 
@@ -115,7 +120,16 @@ class Workspace:
             self.lacks_fetched_notes = not sync.merge_fetched(self._catalog, self.index.state)
             self._catalog.refresh()
             self._has_merged = True
+            if self._catalog.has_uncommitted():
+                # A read must not fail for this, as on a full disk. The next scan or push does it.
+                with suppress(TdocsError, OSError, sqlite3.OperationalError):
+                    self.settler().catch_up()
         return self._catalog
+
+    def settler(self) -> "Settler":
+        from gitdocs.follow.settling import Settler
+
+        return Settler(self.index, self.placements(), self.snapshot())
 
     @contextmanager
     def showing_private(self) -> Iterator[None]:
@@ -142,12 +156,11 @@ class Workspace:
             self._keys = Keys(self.index, self.snapshot(), self._keys)
         return self._keys
 
-    def begin(self, identified: bool = True) -> "Transaction":
-        """Start a change to the notes. Bookkeeping is nobody's words, and need not be `identified`."""
+    def begin(self) -> "Transaction":
+        """Start a change to the notes, in the user's name."""
         from gitdocs.notes.transaction import Transaction
 
         def count_write() -> None:
-            self.writes += identified
+            self.writes += 1
 
-        identity = self.repo.identity() if identified else own_identity()
-        return Transaction(self.catalog(), self.index.state, identity, count_write)
+        return Transaction(self.catalog(), self.index.state, self.repo.identity(), count_write)

@@ -174,3 +174,53 @@ def test_reads_keep_no_copy_of_uncommitted_files(repo):
         repo.text("scan")
     assert [holds(repo, b"x = %d" % number) for number in range(1, 6)] == [False] * 4 + [True]
     assert repo.where(note) == ("fresh", "auth.py::login")
+
+
+def test_another_commit_to_the_file_releases_nothing(team):
+    first, _ = team
+    first.commit({"auth.py": SAFE})
+    first.write({"auth.py": SECRET})
+    note = first.annotate("auth.py::connect")
+    first.git("stash", "-q")
+    first.commit({"auth.py": SAFE.replace("check(", "verify(")})
+    assert [each["note"] for each in first.json("push")["waiting"]] == [note]
+    first.git("stash", "pop", "-q")
+    first.commit()
+    assert (first.json("push")["sent"], first.where(note)) == (1, ("fresh", "auth.py::connect"))
+
+
+@pytest.mark.parametrize("undo", [("commit", "-qa", "--amend", "--no-edit"), ("reset", "-q", "HEAD~1")])
+def test_a_commit_that_was_rewritten_before_the_push_leaves_no_hash(team, undo):
+    first, _ = team
+    first.write({"auth.py": SECRET})
+    note, hashes = first.annotate("auth.py::connect"), hashes_of(first, "auth.py::connect")
+    first.commit()
+    first.text("scan")
+    first.write({"auth.py": SAFE})
+    first.git(*undo)
+    first.text("push")
+    first.text("scan")
+    assert not any(each in every_object(remote_of(first)) + mirrored(first) for each in hashes)
+    assert first.where(note) == ("stale", "auth.py::connect")
+
+
+def test_work_that_was_committed_on_a_new_branch_releases_its_note(team):
+    first, _ = team
+    first.write({"auth.py": SECRET})
+    note = first.annotate("auth.py::connect")
+    first.git("checkout", "-qb", "topic")
+    first.commit({"auth.py": SAFE})
+    first.git("checkout", "-q", "main")
+    assert first.json("push")["sent"] == 1
+    assert (first.where(note)[0], first.where(note, "--at", "topic")[0]) == ("elsewhere", "stale")
+
+
+def test_an_uncommitted_related_target_holds_back_no_other(team):
+    first, second = team
+    first.write({"new.py": SECRET})
+    first.text("annotate", "auth.py", "--related", "auth.py::login", "--related", "new.py::connect")
+    sync(first, second)
+    assert [card["related"] for card in second.notes()] == [["auth.py::login"]]
+    first.commit()
+    sync(first, second)
+    assert [card["related"] for card in second.notes()] == [["auth.py::login", "new.py::connect"]]

@@ -11,22 +11,22 @@ from gitdocs.workspace.workspace import Workspace
 
 def run(console: Console, command: EditCommand) -> None:
     has_changes = command.text is not None or command.tags or command.untag
-    answer = command.run(console.ws) if has_changes else in_editor(console.ws, command.id)
+    answer = command.run(console.ws) if has_changes else in_editor(console.ws, command.id, command.everywhere)
     console.answer(answer, lambda: edit.text(answer, command, console.ws), page=False)
 
 
-def in_editor(ws: Workspace, note: str) -> Notes:
+def in_editor(ws: Workspace, note: str, everywhere: bool = False) -> Notes:
     from gitdocs.cli.editor import edited
 
     current = editable(ws, note)
     if current.text is not None:
         with edited(ws, current.text + "\n", ".md") as text:
             return (
-                EditCommand(current.id, text, was=current.text).run(ws)
-                if text.rstrip() != current.text or current.conflicts
+                EditCommand(current.id, text, everywhere=everywhere, was=current.text).run(ws)
+                if text.rstrip() != current.text or current.conflicts or everywhere
                 else Notes([current])
             )
     target = current.target
     with edited(ws, forms.blank_form(target, current, with_text=False), ".yaml") as text:
         changes = [annotation.card for annotation in forms.read_form(text, target, current.private) if annotation.card]
-        return edit_card(ws, current.id, changes[0] if changes else CardChanges())
+        return edit_card(ws, current.id, changes[0] if changes else CardChanges(), everywhere)

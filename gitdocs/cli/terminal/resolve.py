@@ -56,7 +56,9 @@ def _go_through(console: Console, note: Note) -> bool:
     while True:
         patch = ShowCommand(note.id).run(console.ws).since.get(note.id, "")
         console.print([*render.in_full(note, render.whereabouts(note)), *patch_lines(patch, ["  "])])
-        keys = ["a number"] * bool(note.conflicts or note.candidates) + ["[c]onfirm"] * (note.state == "stale")
+        keys = ["a number"] * bool(note.conflicts or note.candidates) + ["[c]onfirm"] * (
+            note.state in ("stale", "ahead")
+        )
         prompt = ", ".join([*keys, "a target", "[e]dit", "[r]emove", "[s]kip", "[q]uit", "?"])
         reply = from_os(click.prompt(prompt, default="s", show_default=False)).strip()
         if reply.lower() in ("s", "skip", "q", "quit"):

@@ -93,7 +93,7 @@ def _told(ws: Workspace, paths: Iterable[str], private: bool) -> dict[Spot, list
     """The texts on each spot. A private note does not stand in for one that is to be shared."""
     placements = ws.placements().in_files(ws.snapshot(), set(paths))
     told: dict[Spot, list[str]] = {}
-    for entry in ws.catalog().notes(placements).values():
+    for entry in ws.placements().notes_at(placements).values():
         if (spot := placements[entry.id].spot) and entry.text and TAG in entry.tags and (private or not entry.private):
             told.setdefault(spot, []).append(entry.text)
     return told

@@ -7,10 +7,11 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from gitdocs.features.capture.inbox import dates, folder, schema
+from gitdocs.features.capture.inbox import folder, schema
 from gitdocs.features.capture.inbox.redact import Redactor
 from gitdocs.features.capture.inbox.schema import Run
 from gitdocs.features.command import argument
+from gitdocs.model import days
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.text import timestamp, to_os
 from gitdocs.workspace.workspace import Workspace
@@ -87,7 +88,7 @@ def find_run(ws: Workspace, run: str) -> str:
 
 
 def summary_of(path: str, run: Run) -> Summary:
-    sessions, expiry = run.data.sessions, dates.moment(run.fetched_at).timestamp() + KEPT_DAYS * DAY
+    sessions, expiry = run.data.sessions, days.moment(run.fetched_at).timestamp() + KEPT_DAYS * DAY
     about = (run.run_id, path, run.schema_version, run.source, run.fetched_at, timestamp(expiry), expiry < time.time())
     files = {file for session in sessions for file in session.edited_files}
     return Summary(*about, len(sessions), sum(len(session.messages) for session in sessions), len(files))

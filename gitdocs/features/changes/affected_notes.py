@@ -18,6 +18,9 @@ def affected_notes(ws: Workspace, found: list[Difference], old: Snapshot, new: S
                 files.setdefault(side.version.path, {})[side.entity] = number
     before = ws.placements().in_files(old, by_file[0].keys())
     after = ws.placements().in_files(new, by_file[1].keys())
+    if removed := before.keys() - after.keys():
+        now = ws.placements().of(new, ws.catalog().notes(removed).values())
+        before = {note: each for note, each in before.items() if note in after or not now[note].is_removed}
     touched: list[list[str]] = [[] for _ in found]
     for note in sorted(before.keys() | after.keys()):
         spots = [_spot(placements.get(note)) for placements in (before, after)]

@@ -14,7 +14,7 @@ from gitdocs.history.step import Step
 from gitdocs.model.affected import Affected
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.paths import is_under
-from gitdocs.model.results import Change, Note, Place
+from gitdocs.model.results import Change, Event, Note, Place
 from gitdocs.model.snapshot import FileChange, Snapshot
 from gitdocs.model.version import Spot
 from gitdocs.syntax.references.extract import has_rules
@@ -31,6 +31,8 @@ class Diff(Struct, frozen=True):
     """Those that the changes name, as they stand on the new side."""
     broken: list[Affected] = []
     """What still refers to something that was deleted, renamed or moved."""
+    note_events: list[Event] = []
+    """The changes to notes that the new side has and the old side lacks."""
 
 
 def sides(ws: Workspace, revisions: Sequence[str], staged: bool = False) -> tuple[Snapshot, Snapshot]:
@@ -151,7 +153,7 @@ def _places(ws: Workspace, found: list[Side | None], snapshot: Snapshot, keyed: 
 
 
 def _affected_notes(ws: Workspace, found: list[Difference], old: Snapshot, new: Snapshot) -> list[tuple[str, ...]]:
-    if not found or not ws.catalog().refresh():
+    if not found or not (ws.catalog().refresh() or ws.catalog().visitors):
         return [()] * len(found)
     from gitdocs.features.changes.affected_notes import affected_notes
 

@@ -32,15 +32,19 @@ class Standings:
             now = placements.all_subjects(snapshot)
         standings = {subject: _standing(placement) for subject, placement in now.items()}
         moved = {subject.note for subject, standing in standings.items() if self._known.get(subject) != standing}
-        removed = sorted(note for note, stored in written.items() if stored is None and Subject(note) in self._known)
+        gone = {note for note, stored in written.items() if stored is None and Subject(note) in self._known}
+        removed = sorted(
+            gone | {key.note for key, placement in now.items() if placement.is_removed and key.note in moved}
+        )
         notes = by_id(ws, moved | {note for note, stored in written.items() if stored}, snapshot)
         self._snapshot, self._generation, self._doubtful = snapshot, generation, set(doubtful)
         self._known.update(standings)
-        for note in removed:
+        for note in gone:
             del self._known[Subject(note)]
         return sorted(notes, key=position), removed
 
 
 def _standing(placement: Placement) -> _Standing:
     spots = [placement.spot] if placement.spot else placement.candidates
-    return placement.state, *((spot.path, spot.span, spot.entity and spot.entity.name) for spot in spots)
+    words = placement.reach, placement.is_removed, placement.is_conflicted
+    return placement.state, words, *((spot.path, spot.span, spot.entity and spot.entity.name) for spot in spots)

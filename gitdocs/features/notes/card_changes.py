@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from gitdocs.features.notes.cards import lifecycle_letter
+from gitdocs.features.notes.changing import NoteChange
 from gitdocs.features.notes.presenting import present
 from gitdocs.features.notes.words import clean_tags
 from gitdocs.follow.committing import anchor_for
-from gitdocs.follow.values import Subject
+from gitdocs.follow.values import subject_of_link
+from gitdocs.model.card import lifecycle_letter
 from gitdocs.model.results import Note
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
@@ -38,10 +39,11 @@ class CardChanges(Struct, frozen=True):
 
 
 def cards_on(ws: Workspace, spot: Spot, snapshot: Snapshot) -> list[StoredNote]:
-    here = [key for key, placement in ws.placements().in_files(snapshot, [spot.path]).items() if placement.spot == spot]
-    return sorted(
-        (entry for entry in ws.catalog().notes(here).values() if entry.is_card), key=lambda e: (e.created, e.id)
-    )
+    """Return the cards that this version of a target has, oldest first."""
+    placements = ws.placements().in_files(snapshot, [spot.path])
+    here = {note: each for note, each in placements.items() if each.spot == spot and each.state != "ahead"}
+    cards = (note for note in ws.placements().notes_at(here).values() if note.is_card)
+    return sorted(cards, key=lambda card: (card.created, card.id))
 
 
 def card_of(ws: Workspace, target: str, private: bool, at: str | None = None) -> Note | None:
@@ -57,18 +59,25 @@ def update_card(
     cards = [card for card in cards_on(ws, spot, snapshot) if card.private == private]
     fields = card_fields(ws, cards, snapshot, changes)
     if cards:
-        change_cards(transaction, cards, fields)
+        change_cards(ws, transaction, cards, snapshot, fields)
     elif any(fields.values()):
         transaction.create(anchor_for(ws.index, spot, snapshot), fields, private)
 
 
-def change_cards(transaction: Transaction, cards: list[StoredNote], fields: dict[str, object]) -> None:
-    """Every card on the target gets the values, so that none is left to contradict them on another branch."""
+def change_cards(
+    ws: Workspace,
+    transaction: Transaction,
+    cards: list[StoredNote],
+    snapshot: Snapshot,
+    fields: dict[str, object],
+    everywhere: bool = False,
+) -> None:
+    """Give every card on the target the values, so that none is left to contradict them on another branch."""
     for card in cards:
         disputed = {conflict.field for conflict in card.conflicts}
-        transaction.change(
-            card, {f: value for f, value in fields.items() if value != getattr(card, f) or f in disputed}
-        )
+        new = {name: value for name, value in fields.items() if value != getattr(card, name) or name in disputed}
+        NoteChange(ws, transaction, card, snapshot).set_fields(new, everywhere)
+        transaction.notes[card.id] = None
 
 
 def card_fields(
@@ -108,16 +117,18 @@ def _current_links(ws: Workspace, cards: list[StoredNote], snapshot: Snapshot) -
     placements = ws.placements().with_related(snapshot, [card for card in cards if card.related])
     links = {}
     for card in cards:
-        for number, link in enumerate(card.related):
-            spot = placements[Subject(card.id, number)].spot if link.anchor else None
+        for link in card.related:
+            spot = placements[subject_of_link(card, link)].spot if link.anchor else None
             links[place_of(ws, spot, snapshot, keyed=False).target if spot else link.target] = link
     return links
 
 
 def with_sibling_cards(ws: Workspace, entry: StoredNote, snapshot: Snapshot) -> list[StoredNote]:
     """Return a note alone, or a card with the others on its target. Shared and private cards are kept apart."""
-    spot = ws.placements().of(snapshot, [entry])[entry.id].spot if entry.is_card else None
-    return [card for card in cards_on(ws, spot, snapshot) if card.private == entry.private] if spot else [entry]
+    placement = targets.placement_of(ws, entry, snapshot) if entry.is_card else None
+    if placement is None or placement.spot is None or placement.state == "ahead" or placement.is_removed:
+        return [entry]
+    return [card for card in cards_on(ws, placement.spot, snapshot) if card.private == entry.private] or [entry]
 
 
 def editable(ws: Workspace, note: str) -> Note:

@@ -4,27 +4,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from gitdocs.model.errors import TdocsError
 from gitdocs.model.results import Note
 from gitdocs.notes.fold import combine
 from gitdocs.notes.records import LIST_FIELDS, REMOVED, SINGLE_FIELDS
 
-LIFECYCLES = {"D": "draft", "W": "working", "S": "stable", "C": "canonical", "X": "archived"}
-LIFECYCLE_ORDER = {letter: rank for rank, letter in enumerate(("C", "S", "W", "D", None, "X"))}
-USUAL_TYPES = (
-    "spec", "standard", "reference", "guide", "example", "tutorial", "architecture", "explanation", "investigation",
-    "summary", "bug-fix", "refactor", "changelog", "plan", "proposal", "roadmap", "scratch",
-)  # fmt: skip
 CARD_FIELDS = tuple(field for field in SINGLE_FIELDS + LIST_FIELDS if field != "text")
-
-
-def lifecycle_letter(value: str) -> str:
-    """From the letter or the word, in any case."""
-    for letter, word in LIFECYCLES.items():
-        if value.strip().lower() in (letter.lower(), word):
-            return letter
-    known = ", ".join(f"{letter} ({word})" for letter, word in LIFECYCLES.items())
-    raise TdocsError(f"unknown lifecycle '{value}'", f"use one of {known}")
 
 
 def fold_cards(cards: list[Note]) -> Note:

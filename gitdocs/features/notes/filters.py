@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from gitdocs.features.command import At, Command, Words, option
-from gitdocs.features.notes.cards import LIFECYCLE_ORDER, lifecycle_letter
+from gitdocs.model.card import LIFECYCLE_ORDER, lifecycle_letter
 from gitdocs.model.errors import TdocsError, did_you_mean
 from gitdocs.model.results import STATES, Note
 

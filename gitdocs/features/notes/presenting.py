@@ -6,7 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gitdocs.features.notes.cards import fold_cards
-from gitdocs.follow.values import Placement, Subject
+from gitdocs.follow.placements import shown_at
+from gitdocs.follow.values import Placement, Subject, subject_of_link
 from gitdocs.git import refspecs, transport
 from gitdocs.model.results import Note, Origin
 from gitdocs.model.snapshot import Snapshot
@@ -65,9 +66,11 @@ def present(
     snapshot: Snapshot,
     placements: Mapping[str, Placement],
     related: Mapping[Subject, Placement] | None = None,
+    removed_too: bool = False,
 ) -> list[Note]:
     """Give stored notes their places. Cards that share a target come as one. Related targets are placed here."""
-    entries = [entry for entry in entries if entry.id in placements]
+    found = ((entry, placements.get(entry.id)) for entry in entries)
+    entries = [shown_at(entry, at) for entry, at in found if at and (removed_too or not at.is_removed)]
     if related is None:
         related = ws.placements().with_related(snapshot, [entry for entry in entries if entry.related])
     used = [*(placements[entry.id] for entry in entries), *related.values()]
@@ -75,8 +78,8 @@ def present(
     places = dict(zip(spots, places_of(ws, spots, snapshot), strict=True))
 
     def related_targets(entry: StoredNote) -> Iterable[str]:
-        for number, link in enumerate(entry.related):
-            placement = related.get(Subject(entry.id, number))
+        for link in entry.related:
+            placement = related.get(subject_of_link(entry, link))
             yield places[placement.spot].target if placement and placement.spot else link.target
 
     groups: dict[Spot | str, list[Note]] = {}
@@ -85,16 +88,12 @@ def present(
         note = Note(
             id=entry.id,
             text=entry.text,
-            tags=entry.tags,
             author=entry.author,
             created=entry.created,
             updated=entry.updated,
+            edited=entry.edited,
+            confirmed=entry.confirmed,
             private=entry.private,
-            type=entry.type,
-            lifecycle=entry.lifecycle,
-            summary=entry.summary,
-            todo=entry.todo,
-            links=entry.links,
             related=tuple(dict.fromkeys(related_targets(entry))) if entry.related else (),
             remarks=tuple(
                 (to, it.remark) for it, to in zip(entry.related, related_targets(entry), strict=True) if it.remark
@@ -104,9 +103,10 @@ def present(
             candidates=tuple(places[spot] for spot in placement.candidates),
             conflicts=entry.conflicts,
             origin=Origin(first.target, first.commit, first.blob),
-            evidence=placement.evidence,
+            evidence=(*placement.evidence, *filter(None, [placement.remark])),
+            **entry.card_fields(),
         )
-        if entry.is_card and placement.spot:
+        if entry.is_card and placement.spot and placement.state != "ahead":
             groups.setdefault(placement.spot, []).append(replace(note, state="fresh"))
         else:
             groups[entry.id] = [note]

@@ -1,6 +1,14 @@
 """The answer of `push` and `pull`."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
+
+from gitdocs.model.results import Event
+from gitdocs.notes.events import events_of
+from gitdocs.notes.fold import without
+from gitdocs.notes.records import Record
+from gitdocs.workspace.workspace import Workspace
 
 
 class Waiting(Struct, frozen=True):
@@ -16,3 +24,22 @@ class Shared(Struct, frozen=True, omit_defaults=True):
     received: int
     """Counts of notes that are new or changed."""
     waiting: list[Waiting] = []
+    withdrawn: list[Waiting] = []
+    """The notes whose words here were edited away or removed on another branch before they were first pushed."""
+    events: list[Event] | None = None
+    """What arrived, oldest first."""
+    refused: list[Event] = []
+    """The removals of a repository other than the team's, which were not taken."""
+    dry_run: bool = False
+
+
+def events_among(ws: Workspace, new: Iterable[Record]) -> list[Event]:
+    """Return the events that some records tell of, oldest first. The records need not be stored."""
+    by_note: dict[str, list[Record]] = {}
+    for record in new:
+        by_note.setdefault(record.note, []).append(record)
+    found = []
+    for note, own in by_note.items():
+        ids, known = {record.id for record in own}, ws.catalog(merge_fetched=False).records(note)
+        found += [event for name, event in events_of([*own, *without(known, own)]).items() if name in ids]
+    return sorted(found, key=lambda event: event.time)

@@ -72,4 +72,4 @@ def finish(ws: Workspace, transaction: Transaction, snapshot: Snapshot, message:
     ws.catalog().refresh()
     entries = ws.catalog().notes(transaction.notes).values()
     unplaced = {entry.id: Placement("elsewhere", entry.anchors[0].path, 0, None, (), (reason,)) for entry in entries}
-    return Notes(present(ws, entries, snapshot, unplaced, related={}))
+    return Notes(present(ws, entries, snapshot, unplaced, related={}, removed_too=True))

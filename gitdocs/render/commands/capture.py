@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from gitdocs.features.capture.commands.capture import CaptureCommand, Captured
-from gitdocs.features.capture.inbox import dates
+from gitdocs.model import days
 from gitdocs.render.styled import Line, counted
 from gitdocs.workspace.workspace import Workspace
 
@@ -13,7 +13,7 @@ _SKIPS_SHOWN = 3
 def text(answer: Captured, command: CaptureCommand, ws: Workspace) -> Iterable[Line]:
     found, short = answer.metadata, answer.run_id[:8]
     period = f"on {answer.since}" if answer.since == answer.until else f"from {answer.since} to {answer.until}"
-    period = f"up to {answer.until}" if answer.since == str(dates.FIRST_DAY) else period
+    period = f"up to {answer.until}" if answer.since == str(days.FIRST_DAY) else period
     share = f"{found.filtered_message_count:,} of " * (found.filtered_message_count != found.message_count)
     amounts = f"{share}{counted(found.message_count, 'message')}, {counted(found.edited_file_count, 'edited file')}"
     yield [

@@ -13,6 +13,10 @@ def text(answer: Shared, command: PushCommand, ws: Workspace) -> Iterable[Line]:
     if answer.sent:
         sent = f"Sent {counted(answer.sent, 'note')} to {answer.remote}"
     else:
-        sent = f"Sent nothing to {answer.remote}" if answer.waiting else f"{answer.remote} has all your notes"
+        sent = (
+            f"Sent nothing to {answer.remote}"
+            if answer.waiting or answer.withdrawn
+            else f"{answer.remote} has all your notes"
+        )
     yield [sent, f", and received {answer.received:,}." if answer.received else "."]
     yield from waiting(answer)

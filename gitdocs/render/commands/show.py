@@ -8,6 +8,7 @@ from gitdocs.model.results import Note
 from gitdocs.model.source_lines import SourceLines
 from gitdocs.model.text import is_binary
 from gitdocs.render import notes
+from gitdocs.render.events import timeline
 from gitdocs.render.places import local_name
 from gitdocs.render.styled import Line, counted, patch_lines
 from gitdocs.workspace.workspace import Workspace
@@ -16,7 +17,9 @@ from gitdocs.workspace.workspace import Workspace
 def text(answer: Shown, command: ShowCommand, ws: Workspace) -> Iterable[Line]:
     is_one_note = [note.id[: len(command.target)] for note in answer.notes] == [command.target.lower()]
     source = _source(ws, answer.place.path, command.at) if answer.place else []
-    return _with_code(answer, source, command.evidence or is_one_note, command.full)
+    yield from _with_code(answer, source, command.evidence or is_one_note, command.full)
+    if len(answer.events) > 1:
+        yield from [[], [("History, on all branches", "bold")], *timeline(answer.events)]
 
 
 _LINES_UNDER_A_NOTE = 8

@@ -3,6 +3,7 @@ from datetime import date, timedelta
 import pytest
 
 from gitdocs.features.capture.inbox import dates
+from gitdocs.model import days
 from gitdocs.model.errors import TdocsError
 
 
@@ -14,18 +15,18 @@ from gitdocs.model.errors import TdocsError
     ],
 )
 def test_spellings_of_a_day(text):
-    assert dates.day(text) == date(2026, 1, 23)
+    assert days.day(text) == date(2026, 1, 23)
 
 
 @pytest.mark.parametrize(("text", "days"), [("Today", 0), ("yesterday", 1), ("3d", 3), ("2 weeks ago", 14)])
 def test_days_counted_back(text, days):
-    assert dates.day(text) == date.today() - timedelta(days)
+    assert days.day(text) == date.today() - timedelta(days)
 
 
 @pytest.mark.parametrize("text", ["01/02/2026", "2026-02-30", "soon", "", "0001-01-01", "9999-12-31", "March"])
 def test_what_is_no_day_or_could_be_two(text):
     with pytest.raises(TdocsError, match=f"'{text}'"):
-        dates.day(text)
+        days.day(text)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from gitdocs.features.capture.inbox.collect import Collection, Metadata, transcr
 from gitdocs.features.capture.inbox.transcripts import Scope, canonical
 from gitdocs.features.capture.runs import redactor
 from gitdocs.features.command import Command, Group, Words, option
+from gitdocs.model import days
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.text import from_os, timestamp, to_os
 from gitdocs.workspace.workspace import Workspace
@@ -99,8 +100,8 @@ class CaptureCommand(Command, frozen=True):
 
 
 def _days(since: str | None, until: str | None) -> tuple[date, date]:
-    last = date.today() if until is None else dates.day(until)
-    first = dates.day(since) if since is not None else last if until is None else dates.FIRST_DAY
+    last = date.today() if until is None else days.day(until)
+    first = days.day(since) if since is not None else last if until is None else days.FIRST_DAY
     if first > last:
         raise TdocsError(f"the period starts on {first}, after its end on {last}", "check --since and --until")
     return first, last

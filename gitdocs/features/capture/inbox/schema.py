@@ -9,6 +9,7 @@ from msgspec import Raw, Struct, field
 
 from gitdocs.features.capture.inbox import dates
 from gitdocs.features.capture.inbox.decoding import ANYTHING, UNREADABLE, decode, explained, line_of
+from gitdocs.model import days
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.text import not_utf8, timestamp
 
@@ -131,7 +132,7 @@ def parse(data: bytes, name: str) -> Run:
     except UNREADABLE as error:
         raise TdocsError(f"{name}, {explained(data, error)}", _REPAIR) from None
     try:
-        fetched = dates.moment(str(found.fetched_at))
+        fetched = days.moment(str(found.fetched_at))
     except ValueError as error:
         line = line_of(data, ".fetched_at")
         raise TdocsError(f"{name}, line {line}: fetched_at {error}", "write it as 2026-01-31T10:00:00Z") from None

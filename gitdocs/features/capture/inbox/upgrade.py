@@ -12,6 +12,7 @@ from gitdocs.features.capture.inbox.collect import Transcript, items
 from gitdocs.features.capture.inbox.redact import Redactor
 from gitdocs.features.capture.inbox.schema import Edit, Message, Run, Session
 from gitdocs.features.capture.inbox.transcripts import Event, Failure, Scope, canonical
+from gitdocs.model import days
 from gitdocs.model.text import timestamp
 
 
@@ -39,7 +40,7 @@ def _edits(session: Session) -> list[Edit]:
     turns = {message.timestamp: message.turn for message in session.messages if message.type == "user"}
     edits: dict[str, tuple[str, Edit]] = {}
     failed, turn = set(), None
-    for item in items(Transcript(claude.AGENT, path), Scope(None, *dates.period(dates.FIRST_DAY, date.today()))):
+    for item in items(Transcript(claude.AGENT, path), Scope(None, *dates.period(days.FIRST_DAY, date.today()))):
         if isinstance(item, Failure):
             failed.add(item.call)
         elif isinstance(item, Event) and item.time is not None:

@@ -2,8 +2,12 @@
 
 from typing import Annotated, Literal
 
+from msgspec import field
+from msgspec.structs import replace
+
 from gitdocs.features.changes.comparing import Diff, between, sides
-from gitdocs.features.command import PATHS_HELP, Command, Group, Words, after_dashes, argument, option
+from gitdocs.features.command import PATHS_HELP, Command, Group, Source, Words, after_dashes, argument, option
+from gitdocs.features.notes.visiting import visiting
 from gitdocs.workspace.paths import existing_paths, is_only_a_path
 from gitdocs.workspace.workspace import Workspace
 
@@ -30,6 +34,7 @@ class DiffCommand(Command, frozen=True):
     staged: Annotated[bool, option("--staged --cached", "Compare with the index instead of the working tree.")] = False
     paths: Annotated[Words, after_dashes(PATHS_HELP)] = ()
     patch: Annotated[bool, option("-p --patch", "Show each entity's own line changes.")] = False
+    source: Source = field(default=None, name="from")
     format: Annotated[
         Literal["text", "markdown"], option("--format", "markdown suits a pull request.", terminal_only=True)
     ] = "text"
@@ -41,7 +46,13 @@ class DiffCommand(Command, frozen=True):
         while revisions and is_only_a_path(ws.repo, revisions[-1]):
             revisions, paths = revisions[:-1], (revisions[-1], *paths)
         old, new = sides(ws, revisions, self.staged)
-        return between(ws, old, new, existing_paths(ws.repo, paths, [old, new]), self.patch)
+        with visiting(ws, self.source):
+            diff = between(ws, old, new, existing_paths(ws.repo, paths, [old, new]), self.patch)
+            if not diff.changes or not (ws.catalog().refresh() or ws.catalog().visitors):
+                return diff
+            from gitdocs.features.changes.note_events import note_events
+
+            return replace(diff, note_events=note_events(ws, diff.changes, old, new))
 
     def is_finding(self, answer: Diff) -> bool:
         return self.exit_code and bool(answer.changes)

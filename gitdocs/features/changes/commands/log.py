@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from gitdocs.features.changes.happenings import Happening, file_happening, happenings_of
 from gitdocs.features.command import TARGET_HELP, At, Command, Count, Group, argument, option
+from gitdocs.follow.placements import shown_at
 from gitdocs.history import files
 from gitdocs.history.log import Past
 from gitdocs.match import descriptions
@@ -65,7 +66,7 @@ class LogCommand(Command, frozen=True):
             key = place_of(ws, spot, snapshot).key
             with closing(Past(ws.index, snapshot.commit or "")) as past:
                 happenings = list(islice(happenings_of(ws, past, spot, snapshot), self.limit))
-            notes = _notes_on_the_way(ws, happenings)
+            notes = _notes_on_the_way(ws, happenings, snapshot)
 
         def place(spot: Spot | None) -> Place | None:
             return replace(place_of(ws, spot, snapshot, keyed=False), key=key) if spot else None
@@ -82,7 +83,9 @@ class LogCommand(Command, frozen=True):
             for each, ids in zip(happenings, notes, strict=True)
         ]
         named = {note for ids in notes for note in ids}
-        entries = ws.catalog().notes(named) if named else {}
+        stored = ws.catalog().notes(named).values() if named else ()
+        placements = ws.placements().of(snapshot, [note for note in stored if note.lines]) if stored else {}
+        entries = {note.id: shown_at(note, placements[note.id]) if note.lines else note for note in stored}
         return Log(history, {note: entry.text or entry.summary or "(card)" for note, entry in entries.items()})
 
 
@@ -98,10 +101,14 @@ def _of_annotated_files(
     return [file_happening(ws, event) for event, _ in events], [tuple(notes[path]) for _, path in events]
 
 
-def _notes_on_the_way(ws: Workspace, happenings: list[Happening]) -> list[tuple[str, ...]]:
+def _notes_on_the_way(ws: Workspace, happenings: list[Happening], snapshot: Snapshot) -> list[tuple[str, ...]]:
     """Each note goes with the change that made the version that it was written on, and with every later one."""
     spots = [each.after for each in happenings]
     entries = ws.catalog().written_on({spot.path for spot in spots if spot})
+    branched = [note for note in entries.values() if note.lines]
+    for name, placement in (ws.placements().of(snapshot, branched) if branched else {}).items():
+        if placement.is_removed:
+            del entries[name]
     oldest = {
         note: max(numbers)
         for note, entry in sorted(entries.items())

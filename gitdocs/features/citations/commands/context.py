@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from gitdocs.features.citations.packing import Passage, tokens
 from gitdocs.features.command import At, Command, Group, Target, option
-from gitdocs.features.notes.cards import LIFECYCLES
 from gitdocs.features.notes.presenting import position, present
 from gitdocs.graph import reach
 from gitdocs.model.address import address
+from gitdocs.model.card import LIFECYCLES
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.references import EDGE_TYPES, IMPORTS
 from gitdocs.model.results import Note, Place
@@ -35,7 +35,7 @@ _LEAST_A_NEIGHBOUR = 25
 _ON_A_NEIGHBOUR = 3
 _NOTE_LINES = 6
 _SIGNATURE_LINES = 8
-_WARNINGS = {"stale": ": the code has changed since"}
+_WARNINGS = {"stale": ": the code has changed since", "ahead": ": written for a version that this branch lacks"}
 
 
 class Item(Struct, frozen=True):

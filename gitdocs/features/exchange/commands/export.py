@@ -75,7 +75,7 @@ class ExportCommand(Command, frozen=True):
     def run(self, ws: Workspace) -> Exported:
         snapshot = ws.snapshot(self.at)
         placements = ws.placements().all(snapshot)
-        everything = sorted(ws.catalog().notes(placements).values(), key=lambda entry: (entry.created, entry.id))
+        everything = sorted(ws.placements().notes_at(placements).values(), key=lambda entry: (entry.created, entry.id))
         entries = [entry for entry in everything if self.private or not entry.private]
         hidden = sum(entry.private for entry in entries)
         if hidden:

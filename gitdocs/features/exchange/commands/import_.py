@@ -19,15 +19,15 @@ from gitdocs.features.exchange.folder import read, write
 from gitdocs.features.exchange.folder.documents import Document, Said, Written
 from gitdocs.features.exchange.folder.values import naming
 from gitdocs.features.exchange.spelling import card_values, spelt
-from gitdocs.features.notes.cards import lifecycle_letter
 from gitdocs.features.notes.presenting import by_id
 from gitdocs.features.notes.writing import MAX_BATCH
 from gitdocs.match.hashes import SHORT
+from gitdocs.model.card import lifecycle_letter
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.results import Note
 from gitdocs.model.text import from_os, to_os
 from gitdocs.notes import records, withholding
-from gitdocs.notes.fold import StoredNote, fold, is_removed
+from gitdocs.notes.fold import StoredNote, fold, is_removed, with_values
 from gitdocs.notes.records import ANCHOR, Link, Record
 from gitdocs.workspace.workspace import Workspace
 
@@ -151,7 +151,18 @@ class _Importer:
         if len(entries) < len(exported):
             raise TdocsError(f"{note.source}: the note's .records are incomplete", "export it again")
         before = card_values(entries)
-        edits = {field: value for field, value in fields.items() if _gist(value) != _gist(before[field])}
+        # A note that differs between branches was exported with the words of one of them.
+        others = [
+            card_values([with_values(it, [record])])
+            for it, own in zip(entries, exported, strict=True)
+            if it.lines
+            for record in own
+        ]
+        edits = {
+            field: value
+            for field, value in fields.items()
+            if all(_gist(value) != _gist(known[field]) for known in (before, *others))
+        }
         if "text" in edits and not edits["text"]:
             raise TdocsError(f"{note.sources['text']}: the note is empty", "give it some text, or delete its entry")
         links = {spelt(link).strip(): link for entry in entries for link in entry.related}
@@ -166,7 +177,7 @@ class _Importer:
             return []
         if any(ws.placements().of_anchor(ws.snapshot(), anchor).state != "elsewhere" for anchor in entry.anchors):
             return []
-        anchor = replace(entry.anchors[0], commit=None, branch=None, uncommitted=False, unplaced=True)
+        anchor = replace(entry.anchors[0].bare(), commit=None, branch=None, uncommitted=False, unplaced=True)
         earlier = records.ids_with_past(record for record in own if record.field == ANCHOR)
         made = _derived(entry.id, "unplaced")
         return [records.make(entry.id, ANCHOR, anchor, entry.author, entry.updated, earlier, id=made)]

@@ -3,12 +3,17 @@
 from collections import Counter
 from typing import Annotated, Literal
 
-from gitdocs.features.command import At, Command, Group, option
+from msgspec import field
+
+from gitdocs.features.command import At, Command, Group, Source, option
 from gitdocs.features.notes.presenting import Listing, by_id, position, present, warnings
+from gitdocs.features.notes.visiting import visiting
 from gitdocs.follow.values import Placement
-from gitdocs.notes.catalog import CARD, CONFLICTED
+from gitdocs.notes.catalog import CARD
 from gitdocs.workspace.paths import fork_point
 from gitdocs.workspace.workspace import Workspace
+
+_TROUBLED = ("stale", "ambiguous", "orphaned")
 
 
 class CheckCommand(Command, frozen=True):
@@ -30,24 +35,31 @@ class CheckCommand(Command, frozen=True):
             "--format", "github prints annotations for GitHub Actions, and is the default there.", terminal_only=True
         ),
     ] = None
+    source: Source = field(default=None, name="from")
     at: At = None
 
     def is_finding(self, answer: Listing) -> bool:
         return bool(answer.notes)
 
     def run(self, ws: Workspace) -> Listing:
+        with visiting(ws, self.source):
+            return self._check(ws)
+
+    def _check(self, ws: Workspace) -> Listing:
         snapshot = ws.snapshot(self.at)
         base = fork_point(ws.repo, self.since, snapshot) if self.since is not None else None
         doubtful = ws.placements().doubtful(snapshot)
         placements = {subject.note: placement for subject, placement in doubtful.items() if subject.is_own_target}
-        troubled = [note for note, placement in placements.items() if placement.state not in ("fresh", "elsewhere")]
-        entries = ws.catalog().notes([*troubled, *ws.catalog().flagged(CONFLICTED), *ws.catalog().flagged(CARD)])
+        troubled = [
+            note for note, placement in placements.items() if placement.is_conflicted or placement.state in _TROUBLED
+        ]
+        entries = ws.catalog().notes([*troubled, *ws.catalog().flagged(CARD)])
         placements |= ws.placements().of(snapshot, [entry for entry in entries.values() if entry.id not in placements])
         notes = [note for note in present(ws, entries.values(), snapshot, placements) if note.needs_attention]
         if base:
             before = ws.placements().of(base, [entries[note.id] for note in notes])
             # Cards come into conflict when the work merges their targets.
-            cards = [note.id for note in notes if note.text is None and note.conflicts]
+            cards = [note.id for note in notes if note.is_card and note.conflicts]
             disputed = {note.id for note in by_id(ws, cards, base) if note.conflicts}
             notes = [
                 note
@@ -64,6 +76,6 @@ class CheckCommand(Command, frozen=True):
 def _differs(ws: Workspace, before: Placement, after: Placement) -> bool:
     from gitdocs.history.log import words
 
-    if before.state != after.state:
+    if (before.state, before.is_conflicted, before.is_removed) != (after.state, after.is_conflicted, after.is_removed):
         return True
     return bool(before.spot and after.spot and "modified" in words(ws.index, before.spot, after.spot))

@@ -3,9 +3,9 @@
 from msgspec import field
 
 from gitdocs.features.command import At, Command, Group, Ids
+from gitdocs.features.notes.changing import NoteChange
 from gitdocs.features.notes.presenting import Notes
 from gitdocs.features.notes.writing import finish
-from gitdocs.follow.committing import anchor_for
 from gitdocs.model.errors import TdocsError
 from gitdocs.workspace import targets
 from gitdocs.workspace.workspace import Workspace
@@ -29,7 +29,7 @@ class ConfirmCommand(Command, frozen=True):
 
     def run(self, ws: Workspace) -> Notes:
         snapshot, transaction = ws.snapshot(self.at), ws.begin()
-        entries = {entry.id: entry for entry in (targets.note(ws, note) for note in self.ids)}
+        entries = {entry.id: entry for entry in (targets.note(ws, note, snapshot) for note in self.ids)}
         placements = ws.placements().of(snapshot, entries.values())
         for entry in entries.values():
             placement = placements[entry.id]
@@ -38,5 +38,5 @@ class ConfirmCommand(Command, frozen=True):
                     f"note {entry.id[:8]} is {placement.state}, so there is no target to confirm it for",
                     f"attach it with: git tdocs resolve {entry.id[:8]} --to TARGET",
                 )
-            transaction.anchor(entry, anchor_for(ws.index, placement.spot, snapshot))
+            NoteChange(ws, transaction, entry, snapshot).confirm()
         return finish(ws, transaction, snapshot, "Confirm notes")

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from gitdocs.features.command import ID_HELP, Command, Group, Words, argument, message, option
 from gitdocs.features.notes.card_changes import CardChanges, card_fields, change_cards, with_sibling_cards
+from gitdocs.features.notes.changing import NoteChange
 from gitdocs.features.notes.presenting import Notes
 from gitdocs.features.notes.words import clean_tags, clean_text
 from gitdocs.features.notes.writing import finish
@@ -17,7 +18,8 @@ from gitdocs.workspace.workspace import Workspace
 class EditCommand(Command, frozen=True):
     """Change a note's text or tags, or a card.
 
-    Without options, git's editor opens. A stale note stays stale until you confirm it.
+    The change belongs to the version of the target that you have, and goes where that goes. A stale note stays stale
+    until you confirm it. Without options, git's editor opens.
 
     \b
     Example:
@@ -31,6 +33,9 @@ class EditCommand(Command, frozen=True):
     text: Annotated[str | None, message("The new text.")] = None
     tags: Annotated[Words, option("--tag TAG", "Add a tag.")] = ()
     untag: Annotated[Words, option("--untag TAG", "Remove a tag.")] = ()
+    everywhere: Annotated[
+        bool, option("--everywhere", "Change it on every branch, not only where this version shows.")
+    ] = False
     was: Annotated[str | None, Meta(description="The text as you read it; the edit is refused if it changed.")] = None
 
     def run(self, ws: Workspace) -> Notes:
@@ -58,11 +63,11 @@ class EditCommand(Command, frozen=True):
                     for tag in dict.fromkeys((*each.tags, *clean_tags(self.tags)))
                     if tag.lstrip("#").casefold() not in dropped
                 )
-            transaction.change(each, fields)
+            NoteChange(ws, transaction, each, ws.snapshot()).set_fields(fields, self.everywhere)
         return finish(ws, transaction, ws.snapshot(), "Edit a note")
 
 
-def edit_card(ws: Workspace, note: str, card: CardChanges) -> Notes:
+def edit_card(ws: Workspace, note: str, card: CardChanges, everywhere: bool = False) -> Notes:
     cards, transaction = with_sibling_cards(ws, targets.note(ws, note), ws.snapshot()), ws.begin()
-    change_cards(transaction, cards, card_fields(ws, cards, ws.snapshot(), [card]))
+    change_cards(ws, transaction, cards, ws.snapshot(), card_fields(ws, cards, ws.snapshot(), [card]), everywhere)
     return finish(ws, transaction, ws.snapshot(), "Edit a card")

@@ -6,8 +6,10 @@ from gitdocs.features.command import Command, Group, argument
 from gitdocs.features.notes.sharing import Shared, Waiting
 from gitdocs.git.transport import choose_remote
 from gitdocs.notes import sync
+from gitdocs.notes.branches import wording_at
 from gitdocs.notes.catalog import WAITING
-from gitdocs.workspace.committed_anchors import anchor_committed
+from gitdocs.notes.fold import VALUE_FIELDS, standing
+from gitdocs.notes.store import Visibility
 from gitdocs.workspace.recovery import with_recovery
 from gitdocs.workspace.workspace import Workspace
 
@@ -31,11 +33,27 @@ class PushCommand(Command, frozen=True):
 
     def run(self, ws: Workspace) -> Shared:
         chosen = choose_remote(ws.repo, self.remote)
-        anchor_committed(ws)
+        ws.settler().prepare_to_send()
         sent, received = sync.push(ws.catalog(), ws.index.state, chosen, was_named=self.remote is not None)
         with_recovery(ws, lambda: ws.catalog().refresh())
         waiting = [
             Waiting(entry.id, next(anchor.target for anchor in entry.all_anchors if anchor.uncommitted))
             for entry in ws.catalog().notes(ws.catalog().flagged(WAITING)).values()
         ]
-        return Shared(chosen, len(sent), len(received), sorted(waiting, key=lambda each: (each.target, each.note)))
+        waiting.sort(key=lambda each: (each.target, each.note))
+        return Shared(chosen, len(sent), len({record.note for record in received}), waiting, _withdrawn(ws, waiting))
+
+
+def _withdrawn(ws: Workspace, waiting: list[Waiting]) -> list[Waiting]:
+    """Return the notes that show words here which will never be sent."""
+    catalog = ws.catalog()
+    notes = catalog.notes(catalog.withheld() - {each.note for each in waiting})
+    branched = [note for note in notes.values() if note.lines]
+    placements, found = ws.placements().of(ws.snapshot(), branched), []
+    for note in branched:
+        placement, held = placements[note.id], catalog.keyed(note.id)[Visibility.WITHHELD]
+        wording = wording_at(note, placement.reach, placement.spot is not None)
+        shown = {record.id for field in VALUE_FIELDS for record in standing(wording.records, field)}
+        if not wording.is_removed and any(keyed.record.id in shown for keyed in held):
+            found.append(Waiting(note.id, note.anchors[placement.anchor].target))
+    return found

@@ -5,11 +5,14 @@ from typing import Annotated
 from gitdocs.features.command import ID_HELP, Command, Group, argument, option
 from gitdocs.features.notes.card_changes import editable, with_sibling_cards
 from gitdocs.features.notes.cards import versions_in_conflict
+from gitdocs.features.notes.changing import NoteChange
 from gitdocs.features.notes.commands.rm import RmCommand
 from gitdocs.features.notes.presenting import Notes, by_id
 from gitdocs.features.notes.writing import finish
-from gitdocs.follow.committing import anchor_for
 from gitdocs.model.errors import TdocsError
+from gitdocs.model.version import Spot
+from gitdocs.notes.branches import TARGET
+from gitdocs.notes.fold import StoredNote
 from gitdocs.notes.records import REMOVED
 from gitdocs.workspace import targets
 from gitdocs.workspace.paths import as_argument
@@ -38,17 +41,16 @@ class ResolveCommand(Command, frozen=True):
 
     def run(self, ws: Workspace) -> Notes:
         if self.to is not None and self.pick is None:
-            return _attach(ws, self.id, self.to)
+            return _attach(ws, self.id, targets.resolve(ws, self.to, ws.snapshot()))
         if self.pick is not None and self.to is None:
             return _pick(ws, self.id, self.pick)
         raise TdocsError("resolve needs either 'to' or 'pick'", "'check' lists the notes with their candidates")
 
 
-def _attach(ws: Workspace, note: str, target: str) -> Notes:
+def _attach(ws: Workspace, note: str, spot: Spot) -> Notes:
     snapshot, transaction = ws.snapshot(), ws.begin()
-    anchor = anchor_for(ws.index, targets.resolve(ws, target, snapshot), snapshot)
     for entry in with_sibling_cards(ws, targets.note(ws, note), snapshot):
-        transaction.anchor(entry, anchor)
+        NoteChange(ws, transaction, entry, snapshot).attach(spot)
     return finish(ws, transaction, snapshot, "Re-attach a note")
 
 
@@ -67,11 +69,26 @@ def _pick(ws: Workspace, note: str, number: int) -> Notes:
             f"'git tdocs resolve {entry.id[:8]}' lists them",
         )
     if not shown.conflicts:
-        return _attach(ws, entry.id, as_argument(ws.repo, shown.candidates[number - 1].target))
+        target = as_argument(ws.repo, shown.candidates[number - 1].target)
+        return _attach(ws, entry.id, targets.resolve(ws, target, ws.snapshot()))
     field, value = versions_in_conflict(shown)[number - 1]
+    if field == TARGET:
+        return _attach(ws, entry.id, _rival(ws, entry, number))
     if field == REMOVED and value:
         return RmCommand((entry.id,)).run(ws)
     transaction = ws.begin()
     for each in with_sibling_cards(ws, entry, ws.snapshot()):
-        transaction.change(each, {} if field == REMOVED else {field: value})
+        NoteChange(ws, transaction, each, ws.snapshot()).set_fields({} if field == REMOVED else {field: value})
     return finish(ws, transaction, ws.snapshot(), "Settle a conflict")
+
+
+def _rival(ws: Workspace, note: StoredNote, number: int) -> Spot:
+    """Return where one of the targets is now that a note was re-attached to at the same time."""
+    placement = targets.placement_of(ws, note, ws.snapshot())
+    if number > 1:
+        placement = ws.placements().of_anchor(ws.snapshot(), note.anchors[placement.reach.rivals[number - 2]])
+    if placement.spot is None:
+        raise TdocsError(
+            "that target is no longer here", f"choose the other, or run: git tdocs resolve {note.id[:8]} --to TARGET"
+        )
+    return placement.spot

@@ -6,6 +6,7 @@ from msgspec import field
 
 from gitdocs.features.command import Command, Group, Ids, option
 from gitdocs.features.notes.card_changes import with_sibling_cards
+from gitdocs.features.notes.changing import NoteChange
 from gitdocs.features.notes.presenting import Notes, present
 from gitdocs.features.notes.writing import finish
 from gitdocs.workspace import targets
@@ -15,7 +16,8 @@ from gitdocs.workspace.workspace import Workspace
 class RmCommand(Command, frozen=True):
     """Remove notes.
 
-    A note that is removed before its first push never travels.
+    A note goes wherever this version of its target shows, so other branches may keep it. One that is removed before its
+    first push never travels.
 
     \b
     Example:
@@ -26,6 +28,9 @@ class RmCommand(Command, frozen=True):
     writes = True
 
     ids: Ids = field(name="id")
+    everywhere: Annotated[
+        bool, option("--everywhere", "Remove it on every branch, not only where this version shows.")
+    ] = False
     purge: Annotated[
         bool,
         option("--purge", "Also take its text out of every clone's notes, as each next syncs.", terminal_only=True),
@@ -33,22 +38,21 @@ class RmCommand(Command, frozen=True):
 
     def run(self, ws: Workspace) -> Notes:
         """Answer with the notes as they were."""
+        snapshot, transaction = ws.snapshot(), ws.begin()
         ids = [targets.note_id(ws, note, removed_too=self.purge) for note in self.ids]
-        going = {
-            each.id: each
-            for entry in ws.catalog().notes(ids).values()
-            for each in with_sibling_cards(ws, entry, ws.snapshot())
-        }
-        before, transaction = (
-            present(ws, going.values(), ws.snapshot(), ws.placements().of(ws.snapshot(), going.values())),
-            ws.begin(),
-        )
+        is_final = self.purge or self.everywhere
+        named = [targets.note(ws, note, removed_too=is_final) for note in ws.catalog().notes(ids)]
+        going = {each.id: each for note in named for each in with_sibling_cards(ws, note, snapshot)}
+        before = present(ws, going.values(), snapshot, ws.placements().of(snapshot, going.values()), removed_too=True)
         ids = list(dict.fromkeys([*ids, *going]))
         annotated = {key for note in ids for key in ws.catalog().keys_of(note)}
-        annotated |= {anchor.blob for entry in going.values() for anchor in entry.all_anchors}
+        annotated |= {anchor.blob for note in going.values() for anchor in note.all_anchors}
         for note in ids:
-            transaction.remove(note, self.purge)
-        finish(ws, transaction, ws.snapshot(), "Remove a note")
+            if self.purge:
+                transaction.purge(note)
+            else:
+                NoteChange(ws, transaction, going[note], snapshot).remove(self.everywhere)
+        finish(ws, transaction, snapshot, "Remove a note")
         if self.purge:
             from gitdocs.features.notes.purging import erase
 

@@ -6,6 +6,7 @@ from gitdocs.features.command import Group, Words, argument
 from gitdocs.features.notes.filters import FilteringCommand, lifecycle_rank, ranked
 from gitdocs.features.notes.presenting import Listing, by_id, warnings
 from gitdocs.model.errors import TdocsError
+from gitdocs.notes.catalog import plain, searchable
 from gitdocs.workspace.workspace import Workspace
 
 
@@ -34,5 +35,11 @@ class SearchCommand(FilteringCommand, frozen=True):
         if not words:
             raise TdocsError("there is nothing to search for", "give some words, or run 'git tdocs list'")
         hits = ws.catalog().search(words)
-        notes = ranked(self.matching(by_id(ws, hits, ws.snapshot(self.at))))
+        snapshot, placements = ws.snapshot(self.at), ws.placements()
+        # A hit can be in words that only another branch shows.
+        branched = [note for note in ws.catalog().notes(hits).values() if note.lines]
+        for name, note in placements.notes_at(placements.of(snapshot, branched)).items():
+            if not all(plain(word) in searchable(note) for word in words):
+                del hits[name]
+        notes = ranked(self.matching(by_id(ws, hits, snapshot)))
         return Listing(sorted(notes, key=lambda note: (lifecycle_rank(note), -hits.get(note.id, 0))), warnings(ws))

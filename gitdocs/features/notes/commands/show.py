@@ -7,8 +7,9 @@ from msgspec import Struct
 from gitdocs.features.command import At, Command, Group, Target, option
 from gitdocs.features.notes.file_facts import FileFacts, file_facts
 from gitdocs.features.notes.presenting import by_id, changed_since, position, present
-from gitdocs.model.results import Note, Place
+from gitdocs.model.results import Event, Note, Place
 from gitdocs.model.version import Spot
+from gitdocs.notes.events import events_of
 from gitdocs.workspace import targets
 from gitdocs.workspace.places import place_of
 from gitdocs.workspace.workspace import Workspace
@@ -22,6 +23,8 @@ class Shown(Struct, frozen=True):
     """Notes without a place that were last in the file."""
     since: dict[str, str]
     """For each stale note whose old text this clone has, what changed since it was written or confirmed."""
+    events: list[Event] = []
+    """For a note that was asked for by its id, all that happened to it on any branch, oldest first."""
 
 
 class ShowCommand(Command, frozen=True):
@@ -51,6 +54,7 @@ class ShowCommand(Command, frozen=True):
         snapshot = ws.snapshot(self.at)
         found = targets.resolve_any(ws, self.target, snapshot)
         lost: list[Note] = []
+        events: list[Event] = []
         spot: Spot | None
         if isinstance(found, Spot):
             spot, placements = found, ws.placements().in_files(snapshot, [found.path])
@@ -62,7 +66,10 @@ class ShowCommand(Command, frozen=True):
             notes, lost = [note for note in everything if note.place], [note for note in everything if not note.place]
         else:
             entries, placements = {found.id: found}, ws.placements().of(snapshot, [found])
-            spot = placements[found.id].spot
+            spot, events = (
+                placements[found.id].spot,
+                list(events_of(ws.catalog().records(found.id), found.private).values()),
+            )
             notes = by_id(ws, [found.id], snapshot) if found.is_card else present(ws, [found], snapshot, placements)
         since = {
             note.id: changed_since(ws, entries[note.id], placements[note.id]) for note in notes if note.state == "stale"
@@ -73,6 +80,7 @@ class ShowCommand(Command, frozen=True):
             file=file_facts(ws, spot, snapshot) if spot and (ws.with_details or spot.kind == "file") else None,
             lost=lost,
             since={note: patch for note, patch in since.items() if patch},
+            events=events,
         )
 
 

@@ -11,7 +11,7 @@ from gitdocs.git import transport
 from gitdocs.index import inventory
 from gitdocs.model.results import STATES, Skipped
 from gitdocs.notes import outbox, recovery, remotes, sync
-from gitdocs.notes.catalog import CARD, CONFLICTED, WAITING
+from gitdocs.notes.catalog import CARD, WAITING
 from gitdocs.workspace.indexing import indexing, reindex
 from gitdocs.workspace.workspace import Workspace
 
@@ -50,13 +50,17 @@ class StatusCommand(Command, frozen=True):
             skipped = [Skipped(*item) for item in inventory.skipped(ws.index).items()]
         catalog, cards = ws.catalog(), set(ws.catalog().flagged(CARD))
         placements = ws.placements().all(snapshot)
-        carded = {key: placement.spot for key in cards if (placement := placements.get(key)) and placement.spot}
+        carded = {
+            key: placement.spot
+            for key in cards
+            if (placement := placements.get(key)) and placement.spot and placement.state != "ahead"
+        }
         states = Counter(placement.state for key, placement in placements.items() if key not in carded)
         states["fresh"] += len(set(carded.values()))
         # Cards that share a target count as one, and can be in conflict with each other.
         crowded = {spot for spot, count in Counter(carded.values()).items() if count > 1}
         folded = {key for key, spot in carded.items() if spot in crowded}
-        conflicts = len(set(catalog.flagged(CONFLICTED)) - folded)
+        conflicts = sum(placement.is_conflicted for key, placement in placements.items() if key not in folded)
         conflicts += sum(bool(card.conflicts) for card in by_id(ws, folded, snapshot))
         remote = transport.default_remote(ws.repo)
         unpushed, missing = _unshared(ws, remote)

@@ -13,7 +13,6 @@ from gitdocs.index import inventory, live_ref
 from gitdocs.model.snapshot import FileChange, Snapshot
 from gitdocs.notes.catalog import UNCOMMITTED
 from gitdocs.notes.transaction import keep_annotated
-from gitdocs.workspace.committed_anchors import anchor_committed
 from gitdocs.workspace.indexing import indexing, reindex
 from gitdocs.workspace.workspace import Workspace
 
@@ -56,7 +55,7 @@ class ScanCommand(Command, frozen=True):
             duplicates = inventory.duplicates(ws.index)
         annotated: set[str] = set()
         if ws.catalog().refresh():
-            anchor_committed(ws)
+            ws.settler().prepare_to_send()
             annotated = {
                 placement.path for placement in ws.placements().in_files(ws.snapshot(), ws.snapshot().overlay).values()
             }

@@ -13,6 +13,7 @@ const WHY = {
   ambiguous: "Several places could be its target.",
   orphaned: "Its target is gone.",
   elsewhere: "Its target cannot be seen from here.",
+  ahead: "It was written for a version that this branch lacks.",
 };
 const prose = (note) => note.text ?? note.summary ?? "";
 const rendered = new Map();
@@ -70,6 +71,7 @@ export class Cards {
         action("Confirm", confirmIt, "c", ".primary"),
         action("See how", () => showSince(note), null, ""),
       ],
+      note.state === "ahead" && action("Confirm for this branch", confirmIt, "c", ""),
       !note.place && action("Re-attach", () => attach(note), "a", note.state === "elsewhere" ? "" : ".primary"),
     ];
     const why = note.conflicts.length ? "It was edited in two clones at once." : WHY[note.state];
@@ -133,11 +135,14 @@ function facets(note) {
 }
 
 function byline(note) {
-  const day = new Date(note.updated).toLocaleDateString(undefined, { dateStyle: "medium" });
+  const signed = (author, time) =>
+    `${author.split(" <")[0]} · ${new Date(time).toLocaleDateString(undefined, { dateStyle: "medium" })}`;
+  const later = Object.entries({ reworded: note.edited, confirmed: note.confirmed }).filter(([, by]) => by);
   return h(
     "span.byline",
     { title: `${note.id.slice(0, 8)} by ${note.author}` },
-    `${note.author.split(" <")[0]} · ${day}`,
+    signed(note.author, note.text === null ? note.updated : note.created),
+    later.map(([did, by]) => `; ${did} by ${signed(by.author, by.time)}`),
   );
 }
 

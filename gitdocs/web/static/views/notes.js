@@ -8,7 +8,7 @@ import { changed, needsReview, store } from "../store.js";
 
 const PAGE = 50;
 const MOST_VALUES = 30;
-const STATES = ["fresh", "stale", "ambiguous", "orphaned", "elsewhere"];
+const STATES = ["fresh", "stale", "ambiguous", "orphaned", "elsewhere", "ahead"];
 const FACETS = {
   state: { title: "State", of: (note) => [note.state] },
   type: { title: "Type", of: (note) => [note.type] },

@@ -1,0 +1,110 @@
+"""Which of a note's records hold in one snapshot, given the anchors that its history has come through."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gitdocs.model.anchor import Anchor
+from gitdocs.model.results import Conflict
+from gitdocs.notes import records
+from gitdocs.notes.descent import is_before, latest, with_past
+from gitdocs.notes.fold import VALUE_FIELDS, StoredNote, is_removed, standing, with_values
+from gitdocs.notes.records import ANCHOR, REMOVED, Record
+
+TARGET = "target"
+"""The field of the conflict between two re-attachments."""
+
+
+class Reach(Struct, frozen=True, array_like=True):
+    """How far a snapshot's history has come among a note's anchors. The numbers are positions in their list."""
+
+    current: tuple[int, ...] = (0,)
+    """The latest anchors that it has come through. Branches that were merged give one each."""
+    passed: tuple[int, ...] = ()
+    """Anchors that it came through before those, though the authors of those did not know of them."""
+    rivals: tuple[int, ...] = ()
+    """Re-attachments to other targets, which were made at the same time as the current one."""
+
+
+class Wording(Struct, frozen=True):
+    """A note as one snapshot has it."""
+
+    note: StoredNote
+    records: list[Record]
+    """Those that hold there."""
+    is_removed: bool = False
+    is_borrowed: bool = False
+    """No words were shared for this version, so those of a later one stand in."""
+    is_unconfirmed: bool = False
+    """An earlier version was reworded, and nobody has read those words beside this one."""
+
+
+def wording_at(note: StoredNote, reach: Reach, has_place: bool, known: Sequence[Record] = ()) -> Wording:
+    """Fold the records that hold in a snapshot. A note that is the same on all branches needs them as `known`."""
+    if not note.lines:
+        return Wording(note, list(known))
+    everything = records.parse_all(note.lines)
+    current, passed = ([note.anchors[number] for number in numbers] for numbers in (reach.current, reach.passed))
+    holding = _holding(everything, note.anchors, current, passed, has_place)
+    if is_removed(holding):
+        shown = with_values(note, [record for record in holding if record.field != REMOVED])
+        return Wording(shown, holding, is_removed=True)
+    shown = with_values(note, holding)
+    if shown.is_card and not note.is_card:
+        later = [
+            it for it in _holding(everything, note.anchors, latest(note.anchors), [], False) if it.field != REMOVED
+        ]
+        shown = with_values(note, later)
+        return Wording(replace(shown, text=shown.text or note.text, conflicts=()), later, is_borrowed=True)
+    rivals = tuple(Conflict(TARGET, note.anchors[number].target) for number in reach.rivals)
+    is_empty = not any(getattr(shown, field) for field in VALUE_FIELDS)
+    shown = replace(shown, conflicts=shown.conflicts + rivals)
+    return Wording(shown, holding, is_empty, is_unconfirmed=_has_unread_words(holding, current))
+
+
+def _holding(
+    everything: list[Record], anchors: Sequence[Anchor], current: list[Anchor], passed: list[Anchor], has_place: bool
+) -> list[Record]:
+    """Return the records that hold, each made to supersede those that were bound to earlier versions."""
+    reached = with_past([*current, *passed])
+    by_id = {anchor.id: anchor for anchor in anchors if anchor.id in reached}
+    only_passed = reached - with_past(current)
+
+    def comes_before(one: str | None, other: str | None) -> bool:
+        if one is None or other is None:
+            return False
+        return is_before(by_id[one], by_id[other]) or (one in only_passed and by_id[other] in current)
+
+    def holds(record: Record) -> bool:
+        if record.field == ANCHOR:
+            return record.id in by_id or record.id == record.note
+        on = record.binding.on
+        if on and (on not in by_id or (record.binding.lost and has_place)):
+            return False
+        # Whoever worked on the note at a later version still wanted it.
+        return not (on and record.field == REMOVED and any(comes_before(on, other) for other in by_id))
+
+    found = list(filter(holds, everything))
+    bound = [record for record in found if record.binding.on]
+
+    def ranked(record: Record) -> Record:
+        earlier = [
+            other.id
+            for other in (bound if record.binding.on else ())
+            if record.field in (other.field, REMOVED) and record.id not in other.supersedes
+            if comes_before(other.binding.on, record.binding.on)
+        ]
+        return replace(record, supersedes=tuple({*record.supersedes, *earlier})) if earlier else record
+
+    return list(map(ranked, found))
+
+
+def _has_unread_words(holding: list[Record], current: list[Anchor]) -> bool:
+    here = {anchor.id for anchor in current}
+    seen = {name for anchor in current if anchor.descent for name in anchor.descent.words}
+    read = {record.value for record in holding if record.field == "text" and record.id in seen}
+    return any(
+        record.binding.on and record.binding.on not in here and record.value not in read
+        for record in standing(holding, "text")
+    )
