@@ -1,4 +1,4 @@
-"""Files that several processes use at once: replacing one in a single step, and taking turns."""
+"""Helpers for files that several processes use at once: replacing a file in one step, and locking."""
 
 import fcntl
 import os
@@ -6,39 +6,42 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
-PASSING = ".tdocs-passing-"
-"""Begins the name of a file that is still being written."""
+TEMPORARY_PREFIX = ".tdocs-passing-"
+"""The prefix of the name of a temporary file that is still being written."""
 
 
 def create(path: str, private: bool = False) -> BinaryIO:
-    """A new file. A `private` one is closed to other users from the start."""
+    """Create a new file. A `private` one is closed to other users from the start."""
     return open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if private else 0o666))
 
 
 @contextmanager
 def replacing(path: str, *, private: bool = False, durable: bool = False, within: str = "") -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` if the block ends well. Until then it lies beside it, or `within`."""
-    passing = os.path.join(within or os.path.dirname(path), PASSING + os.urandom(8).hex())
+    """Provide a temporary file that replaces `path` if the block raises no error.
+
+    Until then it lies beside `path`, or in the folder `within`.
+    """
+    temporary = os.path.join(within or os.path.dirname(path), TEMPORARY_PREFIX + os.urandom(8).hex())
     try:
-        with create(passing, private) as file:
+        with create(temporary, private) as file:
             yield file
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        os.replace(passing, path)
+        os.replace(temporary, path)
     finally:
-        remove(passing)
+        remove(temporary)
 
 
 def remove(path: str) -> None:
-    """If it is there."""
+    """Delete a file if it exists."""
     with suppress(FileNotFoundError):
         os.unlink(path)
 
 
 @contextmanager
 def exclusively(folder: str, name: str) -> Iterator[None]:
-    """Wait for other processes that do the same work. The system frees the lock however its holder ends."""
+    """Hold a named lock, waiting for any other process that has it. The system frees it however its holder ends."""
     with open(os.path.join(folder, f"{name}.flock"), "w") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield

@@ -1,4 +1,7 @@
-"""What the scripts in shells/ call: prints the words that can end a command line, each with a tab and a description."""
+"""The hidden command that the shells' completion scripts call.
+
+It prints the words that can complete a command line, each with a tab and a description.
+"""
 
 import click
 
@@ -20,6 +23,7 @@ def command(ctx: click.Context, words: tuple[str, ...]) -> None:
 
 
 def _suggest(ctx: click.Context, before: list[str], typed: str) -> Suggestions:
+    """Return the completions of the word `typed`, which follows the words `before`."""
     command: click.Command | None = ctx.command
     while isinstance(command, click.Group) and before:
         command, before = command.get_command(ctx, before[0]), before[1:]
@@ -27,6 +31,11 @@ def _suggest(ctx: click.Context, before: list[str], typed: str) -> Suggestions:
         return {}
     if "--" in before:
         return suggest.paths(typed)
+    return _for_command(ctx, command, before, typed)
+
+
+def _for_command(ctx: click.Context, command: click.Command, before: list[str], typed: str) -> Suggestions:
+    """Complete an option, its value, a subcommand or an argument. `before` has the words after the command's name."""
     options = {
         flag: option
         for option in command.get_params(ctx)
@@ -42,8 +51,17 @@ def _suggest(ctx: click.Context, before: list[str], typed: str) -> Suggestions:
     if typed.startswith("-"):
         return {flag: option.help or "" for flag, option in options.items() if flag.startswith("--")}
     if isinstance(command, click.Group):
-        found = {name: command.get_command(ctx, name) for name in command.list_commands(ctx) if name.startswith(typed)}
-        return {name: each.get_short_help_str(80) for name, each in found.items() if each}
+        return _subcommands(ctx, command, typed)
+    return _argument_values(command, before, taking, typed)
+
+
+def _subcommands(ctx: click.Context, group: click.Group, typed: str) -> Suggestions:
+    commands = {name: group.get_command(ctx, name) for name in group.list_commands(ctx) if name.startswith(typed)}
+    return {name: command.get_short_help_str(80) for name, command in commands.items() if command}
+
+
+def _argument_values(command: click.Command, before: list[str], taking: set[str], typed: str) -> Suggestions:
+    """Complete the next positional argument. `taking` has the options that take a value."""
     pairs = zip(["", *before], before, strict=False)
     given = sum(not word.startswith("-") and previous not in taking for previous, word in pairs)
     for argument in (param for param in command.params if isinstance(param, click.Argument)):
@@ -53,7 +71,7 @@ def _suggest(ctx: click.Context, before: list[str], typed: str) -> Suggestions:
 
 
 def _values(param: click.Parameter, typed: str) -> Suggestions:
-    """A parameter's kind is the first word of its placeholder in the help."""
+    """Return the values that a parameter can take. Their kind is the first word of its placeholder in the help."""
     if isinstance(param.type, click.Choice):
         return dict.fromkeys(map(str, param.type.choices), "")
     kind = (param.metavar or param.name or "").upper().split()[0].strip("[].")

@@ -36,7 +36,8 @@ class Console:
         if "ws" in self.__dict__:
             self.ws.close()
 
-    def despite_damage(self, work: Callable[[], int | None]) -> int | None:
+    def run_with_recovery(self, work: Callable[[], int | None]) -> int | None:
+        """Run a command. If it meets a damaged cache, repair that and run it again."""
         try:
             return work()
         except (click.ClickException, click.Abort):
@@ -93,7 +94,7 @@ class Console:
             subprocess.run(pager, shell=True, input=data, env={"LESS": "FRX", "LV": "-c", **os.environ}, check=False)
 
     def remark(self, lines: Iterable[Line]) -> None:
-        """Say something beside the answer, on standard error."""
+        """Print a message that is not part of the answer, on standard error."""
         self._end_progress()
         click.echo(to_text(lines, colour=False), err=True, nl=False)
 
@@ -103,19 +104,19 @@ class Console:
             sys.stdout.buffer.write(data)
             sys.stdout.buffer.flush()
         except BrokenPipeError:
-            # The reader has seen enough. Python would complain again as it flushes on exit.
+            # The reader has closed the pipe. Without this, Python would report that again as it flushes on exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def tdocs_command(name: str, **settings: Any) -> Callable[[Callable[..., int | None]], click.Command]:
-    """A command with `--json`, whose function takes a Console first and may return an exit status."""
+    """Declare a command with `--json`, whose function takes a Console first and may return an exit status."""
 
     def declare(function: Callable[..., int | None]) -> click.Command:
         @wraps(function)
         def call(as_json: bool, **arguments: object) -> int | None:
             console = Console(as_json)
             try:
-                return console.despite_damage(lambda: function(console, **arguments))
+                return console.run_with_recovery(lambda: function(console, **arguments))
             finally:
                 console.close()
 
@@ -127,14 +128,14 @@ def tdocs_command(name: str, **settings: Any) -> Callable[[Callable[..., int | N
 
 
 def given_text(messages: tuple[str, ...], file: str | None) -> str | None:
-    """The paragraphs of -m, or the file of -F."""
+    """Return the text that was given as paragraphs with -m or as a file with -F, or None if there is neither."""
     if messages and file is not None:
         raise click.UsageError("give the text with -m or with -F, not both")
     return read_text(file) if file is not None else "\n\n".join(messages) if messages else None
 
 
 def read_text(path: str) -> str:
-    """A file that the user names, or standard input for `-`."""
+    """Read a file that the user names, or standard input for `-`."""
     # A pipe can be read only once, and a command starts again if it meets a damaged cache.
     piped = click.get_current_context().meta if path == "-" or not os.path.isfile(to_os(path)) else {}
     if path not in piped:

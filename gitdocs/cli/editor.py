@@ -15,7 +15,10 @@ from gitdocs.workspace.workspace import Workspace
 
 @contextmanager
 def edited(ws: Workspace, text: str, extension: str) -> Iterator[str]:
-    """The text after the user has edited it. If it then cannot be used, the file stays and the error names it."""
+    """Provide the text after the user has edited it.
+
+    If it then cannot be used, the file stays and the error names it.
+    """
     ws.repo.require_writable()
     ws.repo.identity()
     editor = ws.repo.program("GIT_EDITOR")

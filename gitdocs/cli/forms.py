@@ -41,7 +41,10 @@ def read_batch(lines: Iterable[str], private: bool, tags: tuple[str, ...] = ()) 
 
 
 def _fields(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """Names in any letter case, null for no value, and a list as its one item."""
+    """Normalise the fields of a JSON object.
+
+    Names may be in any letter case, null means no value, and a list of one text may be given as that text.
+    """
     found: dict[str, object] = {}
     for name, value in pairs:
         if (key := name.strip().lower()) in found:
@@ -78,7 +81,7 @@ def blank_form(target: str, card: Note | None, with_text: bool = True) -> str:
 
 
 def read_form(text: str, target: str, private: bool) -> list[Annotation]:
-    """Only the fields that the form still has are changed. It is read as a `.notes` file is."""
+    """Read a saved form as a `.notes` file is read. Only the fields that the form still has are changed."""
     from gitdocs.features.exchange.folder import documents, values
 
     if len(text) > _MAX_FORM_BYTES:

@@ -31,7 +31,7 @@ def command(form: str) -> None:
 
 
 def commands(names: Iterable[str], parent: click.Context | None = None) -> Iterator[click.Context]:
-    """The named commands, each followed by its subcommands."""
+    """Yield the named commands, each followed by its subcommands."""
     parent = parent or click.Context(cli, info_name="git tdocs")
     assert isinstance(parent.command, click.Group)
     for name in names:
@@ -86,7 +86,7 @@ def markdown() -> str:
 
 
 def _prose(text: str) -> str:
-    """Help quotes commands with apostrophes, and Markdown with backticks."""
+    """Convert help text to Markdown. Help quotes commands with apostrophes, and Markdown with backticks."""
     parts = re.sub(r"(?<!\w)'([^']+)'(?!\w)", r"`\1`", text).split("`")
     return "`".join(part if at % 2 else re.sub(r"[<*]", r"\\\g<0>", part) for at, part in enumerate(parts))
 

@@ -29,7 +29,7 @@ def command(console: Console, port: int, browse: bool, debounce: int) -> None:
         raise missing_extra("serve", "web") from None
 
     with closing(server.listen(port)) as listener, until_stopped(console, debounce) as (shared, feed):
-        site = server.Site(listener, shared, feed)
+        site = server.WebServer(listener, shared, feed)
         if console.as_json:
             click.echo(json.dumps({"url": site.url}))
         else:

@@ -58,7 +58,7 @@ def command(console: Console, debounce: int) -> None:
 
 @contextmanager
 def until_stopped(console: Console, debounce: int) -> Iterator[tuple["SharedWorkspace", "Feed"]]:
-    """Watch until a signal, or until the reader of the output has gone. Both are a normal end."""
+    """Watch until a signal comes or the reader of the output has gone. Both are a normal end."""
     from gitdocs.watch.feed import Feed
     from gitdocs.watch.shared_workspace import SharedWorkspace
 
@@ -71,8 +71,8 @@ def until_stopped(console: Console, debounce: int) -> Iterator[tuple["SharedWork
         closing(SharedWorkspace(quiet_ms=debounce)) as shared,
         closing(Feed(shared, console.ws.index.progress.listener)) as feed,
     ):
-        gc.freeze()  # so that later collections need not go through all that was loaded
-        console.print([])  # ends the line of progress
+        gc.freeze()  # Later garbage collections need not go through all that has been loaded.
+        console.print([])  # This ends the progress line.
         try:
             yield shared, feed
         except BrokenPipeError:
@@ -80,7 +80,7 @@ def until_stopped(console: Console, debounce: int) -> Iterator[tuple["SharedWork
 
 
 def _events(feed: "Feed") -> "Generator[Event | None, None, None]":
-    """None says that the terminal's size has changed."""
+    """Yield the live events, and None whenever the terminal's size has changed."""
     from gitdocs.features.live.events import Failed
     from gitdocs.watch.subscriber_queue import SubscriberQueue
 

@@ -14,14 +14,14 @@ _UNSET = ("unspecified", "unset", "false")
 class Attributes(NamedTuple):
     language: str | None = None
     foreign: str | None = None
-    """`generated` or `vendored`."""
+    """`generated` or `vendored` if the file is marked as such, and otherwise None."""
 
 
 _PLAIN = Attributes()
 
 
 def values_of(repo: Repo, paths: Collection[str], names: Sequence[str]) -> dict[str, dict[str, str]]:
-    """For each path, the values of those of the named attributes that are set."""
+    """Return, for each path, the values of those of the named attributes that are set."""
     fields = repo.git.fields("check-attr", "-z", "--stdin", *names, input=encode("".join(p + "\0" for p in paths)))
     found: dict[str, dict[str, str]] = {path: {} for path in paths}
     for path, name, value in zip(fields[::3], fields[1::3], fields[2::3], strict=True):
@@ -55,13 +55,13 @@ def untracked_attribute_files(repo: Repo) -> list[str]:
 
 class Checksums(NamedTuple):
     conversion: int
-    """Changes with whatever decides how git converts a file when it stores it."""
+    """This changes with whatever decides how git converts a file when it stores it."""
     language: int
-    """Changes with whatever can give a path its language, or mark it as generated or vendored."""
+    """This changes with whatever can give a path its language, or mark it as generated or vendored."""
 
 
 def checksums(repo: Repo, tracked: Mapping[str, str], untracked: Iterable[str]) -> Checksums:
-    """Sum up every attribute file that git reads.
+    """Return checksums of every attribute file that git reads.
 
     `tracked` has the blob of each `.gitattributes` in the index, which git reads where the file is missing on disk.
     """

@@ -12,17 +12,20 @@ from gitdocs.git.repo import Repo
 
 _CHUNK = 1 << 20
 _ASKED_AT_ONCE = 60
-"""So few ids fit in any pipe, so asking never waits for git while git waits for us to read."""
+"""This many ids fit in any pipe, so writing them never waits for git while git waits for us to read."""
 _TIPS_A_LOG = 5000
 
 
 def tips(repo: Repo) -> set[str]:
-    """What the branches and tags point to."""
+    """Return the objects that the branches, tags and remote-tracking branches point to."""
     return set(repo.git.text("rev-parse", "--branches", "--tags", "--remotes").split())
 
 
 def versions(repo: Repo, wanted: Collection[str], known: Collection[str]) -> Iterator[tuple[str, str, str]]:
-    """Blob, path and commit of each file that a commit added or changed, for what `wanted` reach and `known` do not."""
+    """Yield the blob, path and commit of each file that a commit added or changed.
+
+    The commits are those that `wanted` reach and `known` do not.
+    """
     log = (*LOG, *RAW, "--format=%H", "--diff-merges=first-parent")
     ordered, seen = sorted(wanted), [f"^{tip}" for tip in sorted(known)[:_TIPS_A_LOG]]
     for start in range(0, len(ordered), _TIPS_A_LOG):
@@ -35,8 +38,8 @@ def versions(repo: Repo, wanted: Collection[str], known: Collection[str]) -> Ite
                 yield change.new_blob, change.new_path, commit
 
 
-def at_hand(repo: Repo, blobs: Sequence[str]) -> Sequence[str]:
-    """Without those that a partial clone would have to fetch."""
+def available_locally(repo: Repo, blobs: Sequence[str]) -> Sequence[str]:
+    """Return the blobs without those that a partial clone would have to fetch."""
     if not blobs or not repo.promisors():
         return blobs
     listing = ("cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)")
@@ -45,7 +48,7 @@ def at_hand(repo: Repo, blobs: Sequence[str]) -> Sequence[str]:
 
 
 def digests(repo: Repo, blobs: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Each blob that exists, with the SHA-256 of its bytes. None is held in memory whole."""
+    """Yield each blob that exists, with the SHA-256 of its bytes. None is held in memory whole."""
     unstored = set(filter(repo.objects.is_unstored, blobs))
     yield from ((blob, sha256(repo.objects.read(blob)).hexdigest()) for blob in unstored)
     blobs = [blob for blob in blobs if blob not in unstored]
@@ -73,7 +76,10 @@ def digests(repo: Repo, blobs: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 def measure(repo: Repo, path: str, blob: str) -> tuple[str, int, int]:
-    """The SHA-256, size and lines of a file too large to hold. One that is not stored is read from the disk."""
+    """Return the SHA-256, size and line count of a file that is too large to hold in memory.
+
+    If its blob is not stored, the file is read from the working tree.
+    """
     digest, size, lines, last = sha256(), 0, 0, b"\n"
     with ExitStack() as stack:
         if repo.objects.is_oversized(blob) and not repo.objects.id_of(blob):

@@ -7,14 +7,14 @@ from gitdocs.git.repo import Repo
 from gitdocs.model.snapshot import FileChange, Snapshot
 
 ABSENT, LINK, SUBMODULE = "000000", "120000", "160000"
-"""Modes, as git prints them."""
+"""File modes, as git prints them."""
 NO_FILE = (ABSENT, SUBMODULE)
 _RENAME_LIMIT = 3000
-"""Past this many deleted and added files that are neither equal nor of one basename, git compares no contents."""
+"""Git's rename detection compares no contents if more deleted and added files than this are left to compare."""
 
 
 def parse_raw(objects: Objects, about: str, path: str) -> FileChange | None:
-    """One entry of git's raw diff format. Changes of mode and of submodules are left to `modes`."""
+    """Parse one entry of git's raw diff format. Changes of mode and of submodules are left to `modes.py`."""
     old_mode, new_mode, old, new, _ = about.strip("\n:").split()
     if LINK in (old_mode, new_mode):
         objects.links.update(blob for mode, blob in ((old_mode, old), (new_mode, new)) if mode == LINK)
@@ -50,7 +50,7 @@ def changes_between(repo: Repo, old: Snapshot, new: Snapshot) -> list[FileChange
 def changes_along(
     repo: Repo, edges: Iterable[tuple[str | None, str]], paths: Sequence[str] = ()
 ) -> list[tuple[int, FileChange]]:
-    """The changes of many (parent, commit) pairs at once, each with the position of its pair."""
+    """Return the changes of many (parent, commit) pairs from one call of git, each with the position of its pair."""
     requests = "".join(f"{commit} {parent}\n" if parent else f"{commit}\n" for parent, commit in edges)
     options = ("--stdin", "-r", "-z", "--no-renames", "--always", "--root")
     fields = iter(repo.git.fields("diff-tree", *options, "--", *paths, input=requests.encode()) if requests else ())
@@ -66,7 +66,7 @@ def changes_along(
 
 
 def renames(repo: Repo, deleted: Mapping[str, str], added: Mapping[str, str]) -> dict[str, str]:
-    """Old path to new path, by git's rename detection. The files need not be in any commit."""
+    """Map old paths to new ones by git's rename detection. The files need not be in any commit."""
     repo.objects.need([*deleted.values(), *added.values()])
     sides = [{path: blob for path, blob in side.items() if repo.objects.id_of(blob)} for side in (deleted, added)]
     if not all(sides):
@@ -75,7 +75,7 @@ def renames(repo: Repo, deleted: Mapping[str, str], added: Mapping[str, str]) ->
         batch = Batch(scratch)
         for blob in filter(repo.objects.is_unstored, {*sides[0].values(), *sides[1].values()}):
             batch.add("blob", repo.objects.read(blob))
-        # Two folders, so that a path on both sides is still a deletion and an addition.
+        # Each side gets a folder of its own, so that a path on both sides is still a deletion and an addition.
         trees = [batch.tree(None, {f"{n}/{path}": side[path] for path in side}) for n, side in enumerate(sides)]
         batch.write(durable=False)
         fields = scratch.git.fields(

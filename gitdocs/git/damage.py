@@ -16,7 +16,10 @@ _COMMON_LOCKS_SECONDS = 60
 
 
 def stale_locks(repo: Repo) -> list[str]:
-    """A young lock on one of our refs is watched until it is old enough to tell."""
+    """Return the lock files that dead processes left.
+
+    A recent lock on one of our refs is watched until it is old enough to tell.
+    """
     ours = [os.path.join(repo.common_dir, NOTES_REF + ".lock")]
     refs = (*_files(repo.common_dir, "refs/tdocs"), *_files(repo.local_dir, "refs"))
     ours += [path for path in refs if path.endswith(".lock")]
@@ -40,7 +43,10 @@ def _files(git_dir: str, under: str) -> list[str]:
 
 
 def empty_objects(repo: Repo) -> list[str]:
-    """What a power cut can leave of a loose object. Git takes it for the object, and never writes that again."""
+    """Return the empty files that a power cut can leave of loose objects.
+
+    Git takes such a file for the object, and never writes that again.
+    """
     files = (path for git_dir in (repo.common_dir, repo.local_dir) for path in _files(git_dir, "objects"))
     found = []
     for path in files:
@@ -51,7 +57,7 @@ def empty_objects(repo: Repo) -> list[str]:
 
 
 def is_broken(objects: Objects, git_dir: str, ref: str) -> bool:
-    """Whether the ref exists, and names something other than a commit or tree that is all here."""
+    """Return whether the ref exists, and names something other than a commit or tree that is all here."""
     named = objects.git.attempt("rev-parse", "--verify", "--quiet", ref).out.decode().strip()
     return not is_whole(objects, named) if named else os.path.isfile(os.path.join(git_dir, ref))
 
@@ -62,13 +68,16 @@ def is_whole(objects: Objects, name: str) -> bool:
 
 
 def derived_refs(repo: Repo) -> list[str]:
-    """The live and tracking refs, which a scan or a fetch makes anew. Git does not list those that are broken."""
+    """Return the live and tracking refs, which a scan or a fetch makes anew.
+
+    Git does not list those that are broken.
+    """
     loose = (os.path.relpath(path, repo.common_dir) for path in _files(repo.common_dir, "refs/tdocs"))
     return sorted({*repo.refs("refs/tdocs/"), *(ref for ref in loose if not ref.endswith(".lock"))})
 
 
 def reflog(objects: Objects, git_dir: str, ref: str) -> list[tuple[str, str]]:
-    """What the ref has pointed to, newest first, and what was said of each update."""
+    """Return what the ref has pointed to, newest first, each with the message of its update."""
     with suppress(FileNotFoundError), open(os.path.join(git_dir, "logs", ref), errors="replace") as file:
         # Git refuses to show the log of a broken ref.
         entries = (line.rstrip("\n").partition("\t") for line in reversed(file.readlines()))

@@ -9,7 +9,7 @@ from gitdocs.git.repo import Repo
 
 
 def keep(repo: Repo, blobs: Collection[str]) -> None:
-    """Copy blobs to the private store for good, where `git gc` cannot take them."""
+    """Copy blobs to the private store permanently, where `git gc` cannot delete them."""
     batch = Batch(repo.private)
     for blob in blobs:
         if repo.private.id_of(blob):

@@ -29,7 +29,10 @@ def stamp_of(about: os.stat_result) -> Stamp:
 
 
 def hash_files(repo: Repo, entries: Mapping[str, str | None], hashed: Hashed) -> dict[str, str | None]:
-    """The blob of each file, or None where it is missing. `entries` has their index entries. Updates `hashed`."""
+    """Return the blob of each file, or None where it is missing, and update `hashed`.
+
+    `entries` has the files' entries in git's index.
+    """
     now = time.time_ns()
     stats = {path: about for path in entries if (about := _stat_of_file(repo.on_disk(path)))}
     blobs = {path: hashed[path][1] for path in stats if path in hashed and hashed[path][0] == stamp_of(stats[path])}
@@ -76,7 +79,7 @@ def _hash(repo: Repo, stats: Mapping[str, os.stat_result], entries: Mapping[str,
 
 
 def _hash_large_file(repo: Repo, path: str, size: int) -> tuple[str, bool]:
-    """Returns the file's blob, and whether it has carriage returns."""
+    """Return a file's blob, and whether it has carriage returns."""
     digest, has_return = hashlib.new(repo.objects.algorithm, b"blob %d\0" % size), False
     with open(repo.on_disk(path), "rb") as file:
         while chunk := file.read(min(_CHUNK, size - file.tell())):
@@ -86,7 +89,7 @@ def _hash_large_file(repo: Repo, path: str, size: int) -> tuple[str, bool]:
 
 
 def _converted(repo: Repo, paths: Collection[str], entries: Mapping[str, str | None]) -> dict[str, str]:
-    """The blobs of the files that git can convert. One that it refuses is left out, and stops no other."""
+    """Return the blobs of files after git's filters. A file that git refuses is left out, and stops no other."""
     if not paths:
         return {}
     with suppress(GitError), repo.objects.scratch() as scratch:

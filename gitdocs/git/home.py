@@ -7,17 +7,17 @@ from gitdocs.git.process import quoted
 
 
 def make_home(common_dir: str, algorithm: str) -> str:
-    """Returns the folder, which is a passing one if the repository is read-only."""
+    """Create the folder if need be, and return its path. In a read-only repository it is a temporary folder."""
     home = os.path.join(common_dir, "tdocs")
     if not os.access(home if os.path.isdir(home) else common_dir, os.W_OK):
-        home = _passing_home(os.path.join(home, "local.git"))
+        home = _temporary_home(os.path.join(home, "local.git"))
     local = os.path.join(home, "local.git")
     # Some backup and sync programs leave empty folders out.
     if not all(os.path.exists(os.path.join(local, name)) for name in ("HEAD", "config", "objects", "refs", "drafts")):
         os.makedirs(local, mode=0o700, exist_ok=True)
         for folder in ("objects", "refs", "drafts"):
             os.makedirs(os.path.join(local, folder), exist_ok=True)
-        # Written by hand because `git init` fails when several commands run it at once. HEAD comes last.
+        # The files are written here because `git init` fails when several commands run it at once. HEAD comes last.
         config = "[core]\n\trepositoryformatversion = 1\n\tbare = true\n\tlogAllRefUpdates = true\n"
         config += f"[extensions]\n\tpreciousObjects = true\n\tobjectFormat = {algorithm}\n"
         for name, text in (("config", config), ("HEAD", "ref: refs/heads/main\n")):
@@ -26,8 +26,8 @@ def make_home(common_dir: str, algorithm: str) -> str:
     return home
 
 
-def _passing_home(private_store: str) -> str:
-    """A temporary folder, with what can be read of the private store in it."""
+def _temporary_home(private_store: str) -> str:
+    """Return a temporary folder, with what can be read of the private store in it."""
     import atexit
     import shutil
     import tempfile

@@ -47,34 +47,34 @@ def folder(repo: Repo) -> Path:
 
 
 def default_folder(repo: Repo) -> Path:
-    """The folder in which git looks for hook files unless `core.hooksPath` is set."""
+    """Return the folder in which git looks for hook files unless `core.hooksPath` is set."""
     return Path(repo.common_dir, "hooks")
 
 
 def users_folder(repo: Repo) -> Path:
-    """The folder in which git looks for the user's hook files."""
+    """Return the folder in which git looks for the user's hook files."""
     paths = _hooks_paths(repo)
     return Path(repo.root, paths[-1] or "/") if paths else default_folder(repo)
 
 
 def _hooks_paths(repo: Repo) -> list[str]:
-    """The user's values of `core.hooksPath`. Version 0.1.0 added one of its own, which is left out."""
+    """Return the user's values of `core.hooksPath`. Version 0.1.0 added one of its own, which is left out."""
     listed = repo.git.attempt("config", "-z", "--type=path", "--get-all", "core.hooksPath").out
     return [path for path in os.fsdecode(listed).split("\0")[:-1] if not path.endswith("/tdocs/hooks/forward")]
 
 
 def is_installed(repo: Repo) -> bool:
-    """Whether our scripts are in place. They are even where no hook leads git to them."""
+    """Return whether our scripts are in place, whether or not any hook makes git run them."""
     return (folder(repo) / "run").exists()
 
 
 def is_current(repo: Repo) -> bool:
-    """Whether the installed scripts are those of this version."""
+    """Return whether the installed scripts are those of this version."""
     return all(read(folder(repo) / name) == (_SOURCE / name).read_bytes() for name in _SCRIPTS)
 
 
 def pushes_notes(repo: Repo) -> bool:
-    """Whether the user has asked for `git push` to send notes."""
+    """Return whether the user has asked for `git push` to send notes."""
     return (folder(repo) / "auto-push").exists()
 
 
@@ -87,7 +87,7 @@ def _jobs(auto_push: bool) -> list[Job]:
 
 
 def obstacles(repo: Repo, auto_push: bool) -> dict[Job, str]:
-    """The jobs that can have no hook in this clone, each with the reason."""
+    """Return the jobs that can have no hook in this clone, each with the reason."""
     if choose_method(repo) == "config":
         return {}
     return {job: reason for job in _jobs(auto_push) if (reason := _obstacle_to_file(repo, job))}
@@ -106,7 +106,7 @@ def _obstacle_to_file(repo: Repo, job: Job) -> str | None:
 
 
 def events(repo: Repo, auto_push: bool) -> list[str]:
-    """The hooks that `install` sets up in this clone."""
+    """Return the hooks that `install` sets up in this clone."""
     by_job, blocked = _EVENTS[choose_method(repo)], obstacles(repo, auto_push)
     return [event for job in _jobs(auto_push) if job not in blocked for event in by_job[job]]
 
@@ -144,7 +144,7 @@ def uninstall(repo: Repo) -> None:
 
 
 def faults(repo: Repo) -> list[str]:
-    """What keeps installed hooks from working. Installing again mends each."""
+    """Describe whatever keeps the installed hooks from working. Installing again repairs all of it."""
     ours, found = folder(repo), []
     if not (ours / "queue").is_dir() or not is_current(repo):
         found.append("the hooks are from another version of git tdocs")
@@ -158,7 +158,7 @@ def faults(repo: Repo) -> list[str]:
 
 
 def _is_hooked(repo: Repo, job: Job) -> bool:
-    """Whether git runs a hook of ours for the job. Hook files go on working after an upgrade of git."""
+    """Return whether git runs a hook of ours for the job. Hook files go on working after an upgrade of git."""
     in_config = all(repo.settings(f"hook.tdocs-{event}.event") for event in _EVENTS["config"][job])
     if in_config and choose_method(repo) == "config":
         return True
@@ -167,7 +167,7 @@ def _is_hooked(repo: Repo, job: Job) -> bool:
 
 
 def _tool() -> str:
-    """The executable of this very installation."""
+    """Return the path of this installation's `git-tdocs` executable."""
     schemes = (sysconfig.get_default_scheme(), sysconfig.get_preferred_scheme("user"))
     beside = [os.path.dirname(sys.executable), *(sysconfig.get_path("scripts", scheme) for scheme in schemes)]
     found = shutil.which("git-tdocs", path=os.pathsep.join([*beside, *os.get_exec_path()]))
@@ -177,7 +177,7 @@ def _tool() -> str:
 
 
 def hook_files(repo: Repo) -> list[Path]:
-    """The plain files in the repository's own hooks folder, which is the only one that we write to."""
+    """Return the plain files in the repository's own hooks folder, which is the only one that we write to."""
     hooks = default_folder(repo)
     return [] if hooks.is_symlink() else [path for path in hooks.glob("*") if path.is_file() and not path.is_symlink()]
 
@@ -209,7 +209,10 @@ def _configured_hook(event: str) -> str:
 
 
 def _include(repo: Repo, settings: str) -> None:
-    """Git passes over an included file that is missing, so deleting our folder undoes the settings too."""
+    """Write settings to a file that git's config includes.
+
+    Git skips an included file that is missing, so deleting our folder undoes the settings too.
+    """
     write(Path(repo.common_dir, _INCLUDE), os.fsencode(settings), 0o644)
     if _INCLUDE not in repo.settings("include.path"):
         repo.git.run("config", "--local", "--add", "include.path", _INCLUDE)
@@ -228,7 +231,7 @@ def stop_including(repo: Repo) -> None:
 
 
 def read(path: Path) -> bytes:
-    """A file's content, or nothing if there is no such file."""
+    """Return a file's content, or nothing if there is no such file."""
     return path.read_bytes() if path.is_file() else b""
 
 

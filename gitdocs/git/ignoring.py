@@ -9,12 +9,12 @@ from gitdocs.model.text import decode, encode
 
 
 def ignored(repo: Repo, paths: Collection[str]) -> set[str]:
-    """The paths that the repository's ignore rules match, tracked or not."""
+    """Return the paths that the repository's ignore rules match, tracked or not."""
     return _check_ignore(repo.git, paths)
 
 
 def matching(repo: Repo, patterns: Iterable[str], paths: Collection[str]) -> set[str]:
-    """The paths that `patterns` would match as the only lines of a `.gitignore` at the root."""
+    """Return the paths that `patterns` would match as the only lines of a `.gitignore` at the root."""
     from tempfile import TemporaryDirectory
 
     with TemporaryDirectory(prefix="tdocs-") as empty:

@@ -24,6 +24,7 @@ class Hunk(NamedTuple):
 
 
 def hunks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
+    """Return the stretches in which two sequences of lines differ."""
     if old == new:
         return []
     import pygit2
@@ -40,7 +41,7 @@ def hunks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
 
 
 def text_hunks(old: bytes, new: bytes) -> Iterator[Hunk]:
-    """The hunks between the lines of `old.split(b"\\n")` and those of `new`, for texts of any size.
+    """Yield the hunks between the lines of `old.split(b"\\n")` and those of `new`, for texts of any size.
 
     Very long texts are cut at lines that both have exactly once, and the parts are compared one by one.
     """
@@ -63,7 +64,7 @@ def _by_parts(old: bytes, new: bytes) -> Iterator[Hunk]:
 
 
 def _landmarks(old: bytes, new: bytes) -> list[tuple[int, int]]:
-    """The offsets in both texts of some evenly spread lines that each has exactly once, and in the same order."""
+    """Return the offsets in both texts of some evenly spread lines that each has exactly once, in the same order."""
     sample: set[bytes] = set()
     start = 0
     while start < len(old):
@@ -81,7 +82,7 @@ def _landmarks(old: bytes, new: bytes) -> list[tuple[int, int]]:
 
 
 def _offsets(text: bytes, wanted: set[bytes]) -> dict[bytes, int]:
-    """Where each of the wanted lines starts, in the order of the text."""
+    """Return the offset at which each of the wanted lines starts, in the order of the text."""
     found, start = {}, 0
     for batch in line_batches(text) if wanted else ():
         block = b"\n".join([b"", *batch, b""])
@@ -92,7 +93,7 @@ def _offsets(text: bytes, wanted: set[bytes]) -> dict[bytes, int]:
 
 
 def _by_windows(old: bytes, new: bytes, old_line: int, new_line: int) -> Iterator[Hunk]:
-    """Compares whole lines, `WINDOW_LINES` at a time. The two numbers are those of the first lines."""
+    """Compare two texts `WINDOW_LINES` lines at a time. `old_line` and `new_line` number their first lines."""
     old_at = new_at = 0
     while old_at < len(old) or new_at < len(new):
         same = common_start(old, new, old_at, new_at)
@@ -116,7 +117,7 @@ def _by_windows(old: bytes, new: bytes, old_line: int, new_line: int) -> Iterato
 
 
 def _merged(found: Iterable[Hunk]) -> Iterator[Hunk]:
-    """The hunks, with those that touch made into one."""
+    """Yield the hunks, joining those that touch each other."""
     held = None
     for hunk in found:
         if held and held.old_end == hunk.old_start:

@@ -10,7 +10,7 @@ _AT_COMMIT = "Subproject commit "
 
 
 class ModeChange(NamedTuple):
-    """Each side as `described` gives it, or None where a submodule is absent."""
+    """A change of mode or submodule. Each side is as `described` gives it, or None where a submodule is absent."""
 
     path: str
     old: str | None
@@ -18,7 +18,7 @@ class ModeChange(NamedTuple):
 
 
 def described(mode: str, name: str) -> str | None:
-    """In the words of `git diff`."""
+    """Describe a file's mode, or a submodule's commit, in the words of `git diff`."""
     return None if mode == ABSENT else _AT_COMMIT + name if mode == SUBMODULE else f"mode {mode}"
 
 

@@ -21,10 +21,10 @@ TREE_MODE = b"40000"
 LINK_MODE = b"120000"
 SUBMODULE_MODE = b"160000"
 OWN_UPDATE = "tdocs"
-"""What the reflog says of the updates that we make."""
+"""The reflog message of the updates that we make."""
 
 Tree = Mapping[bytes, tuple[bytes, bytes]]
-"""Name to mode and binary id."""
+"""Maps the name of each entry to its mode and binary id."""
 
 _DURABLE = ("-c", "core.fsync=objects,reference", "-c", "core.fsyncMethod=batch")
 _PATIENT = ("-c", "core.filesRefLockTimeout=3000", "-c", "reftable.lockTimeout=3000")
@@ -43,23 +43,25 @@ class Object(NamedTuple):
 
 
 class Objects:
+    """Reads and writes the objects and refs of one object store."""
+
     can_fetch = False
     """Whether reading an absent object fetches it, as in a partial clone."""
 
     def __init__(self, git: Git, algorithm: str) -> None:
         self.git = git
         self.offline = git
-        """Git, on the same objects, that never fetches one. It may know no refs."""
+        """A git that reads the same objects but never fetches one. It may know no refs."""
         self.algorithm = algorithm
         self.links: set[str] = set()
-        """The blobs that were met as symbolic links."""
+        """The blobs that have been seen as symbolic links."""
         size = hashlib.new(algorithm).digest_size
         self.null = "0" * size * 2
         self._entry = re.compile(rb"(\d+) ([^\0]+)\0(.{%d})" % size, re.DOTALL)
         self._reader: subprocess.Popen[bytes] | None = None
         self.tree = lru_cache(maxsize=2048)(self._tree)
         self.pack_folder: str | None = None
-        """Set for the repository's own objects, which `git gc` may be collecting at any moment."""
+        """The folder of packs. It is set only for the repository's own objects, which `git gc` may be collecting."""
         self._keep_files: list[str] = []
 
     def close(self) -> None:
@@ -68,6 +70,7 @@ class Objects:
             self._reader = None
 
     def _ask(self, command: str, name: str) -> tuple[list[str], bytes] | None:
+        """Send one request to `git cat-file`, and return the answer's header and content, or None if it is missing."""
         if name.split() != [name]:
             return None
         if self._reader is None:
@@ -83,7 +86,8 @@ class Objects:
             size = int(header[2]) + 1 if len(header) == 3 and command == "contents" else 0
             data = answers.read(size)
             if not header or len(data) < size:
-                # Silence must not pass for absence. Git died of a damaged object or of a signal, and can say which.
+                # No answer does not mean that the object is missing. Git died of a damaged object or of a signal, and
+                # running it again raises an error that says which.
                 self.git.run("cat-file", "--batch-command", input=encode(f"{command} {name}\n"))
                 self.close()
                 return self._ask(command, name)
@@ -106,12 +110,15 @@ class Objects:
         return found.data
 
     def id_of(self, name: str) -> str | None:
-        """What an id or a ref names now, if it exists."""
+        """Return the id of the object that an id or a ref names now, or None if there is none."""
         answer = self._ask("info", name)
         return answer[0][0] if answer else None
 
     def has(self, kind: str, name: str) -> bool:
-        """For an id from someone else's record, which may name anything."""
+        """Return whether `name` is the full id of an object of this kind.
+
+        An id from someone else's record may name anything.
+        """
         answer = self._ask("info", name)
         return answer is not None and answer[0][:2] == [name, kind]
 
@@ -120,12 +127,12 @@ class Objects:
         return int(answer[0][2]) if answer else None
 
     def _tree(self, name: str) -> Tree:
-        """The entries of a tree, or of a commit's tree, given by id."""
+        """Return the entries of a tree, or of a commit's tree, given by id."""
         found = self._entry.findall(self.read(name + "^{tree}"))
         return {entry: (mode, binary) for mode, entry, binary in found}
 
     def entry_at(self, root: str, path: str) -> tuple[bytes, bytes] | None:
-        """Its mode and binary id."""
+        """Return the mode and binary id of the entry at a path below a tree or commit."""
         *folders, name = encode(path).split(b"/")
         for folder in folders:
             entry = self.tree(root).get(folder)
@@ -151,7 +158,8 @@ class Objects:
             return
         # `git prune` takes any loose object that no ref led to when it began, but leaves a pack with a .keep file.
         args = (*_DURABLE, "index-pack", "--stdin", f"--keep={OWN_UPDATE}")
-        for _ in range(_PACK_TRIES):  # It does delete the temporary file that a pack is written to.
+        # `git prune` does delete the temporary file that a pack is written to, so this may take several tries.
+        for _ in range(_PACK_TRIES):
             if not (done := self.git.attempt(*args, input=pack)).status:
                 name = done.out.split()[1].decode()
                 self._keep_files.append(os.path.join(self.pack_folder, f"pack-{name}.keep"))
@@ -208,7 +216,7 @@ class Batch:
         return name
 
     def tree(self, base: str | None, edits: Mapping[str, str | None]) -> str:
-        """The tree `base` with paths set to blobs, or removed where None."""
+        """Add a tree that is `base` with some paths set to blobs, or removed where the blob is None. Return its id."""
         return self._edit(base, {encode(path): blob for path, blob in edits.items()}) or self.add("tree", b"")
 
     def _edit(self, base: str | None, edits: Mapping[bytes, str | None]) -> str | None:

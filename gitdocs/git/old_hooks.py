@@ -58,7 +58,10 @@ def remove_stand_ins(repo: Repo) -> None:
 
 
 def stranded(repo: Repo) -> list[Path]:
-    """Other tools' hooks among the stand-ins that cannot be given back, since the user has a hook of the same name."""
+    """Return the hooks that other tools put among the stand-ins, and that cannot be moved to the user's folder.
+
+    The usual cause is that the user has a hook of the same name.
+    """
     return [path for path in _other_tools_hooks(repo) if not _can_give_back(repo, path)]
 
 
@@ -83,7 +86,7 @@ def _other_tools_hooks(repo: Repo) -> list[Path]:
 
 
 def _can_give_back(repo: Repo, hook: Path) -> bool:
-    """Whether the hook's name in the user's folder is free, holds the same script, or can be vacated."""
+    """Return whether the hook's name in the user's folder is free, holds the same script, or can be vacated."""
     target = hooks.users_folder(repo) / hook.name
     if not os.path.lexists(target):
         return os.access(next(folder for folder in target.parents if folder.exists()), os.W_OK)

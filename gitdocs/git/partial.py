@@ -13,12 +13,15 @@ _FETCH = (
 
 
 class PartialObjects(Objects):
-    """Asking whether an object exists never fetches it. Reading one does, and `need` fetches many at once."""
+    """The objects of a partial clone.
+
+    Asking whether an object exists never fetches it. Reading one does, and `need` fetches many at once.
+    """
 
     can_fetch = True
 
     def __init__(self, git: Git, offline: Git, algorithm: str, fetch: Callable[[list[str]], bool]) -> None:
-        """`offline` has the same objects as `git`, and knows of no remote."""
+        """Set up the store. `offline` must read the same objects as `git`, and know of no remote."""
         super().__init__(git, algorithm)
         self.offline = offline
         self._here = Objects(offline, algorithm)
@@ -54,7 +57,7 @@ class PartialObjects(Objects):
 
 
 def fetch_objects(git: Git, remotes: Iterable[str], ids: list[str]) -> bool:
-    """False means that no remote has them all. A remote that cannot be reached is an error, not an answer."""
+    """Fetch objects, and return False if no remote has them all. A remote that cannot be reached raises an error."""
     problem = None
     for remote in remotes:
         done = git.having(LANGUAGE="en").attempt(*_FETCH, "--", remote, input="\n".join([*ids, ""]).encode())

@@ -28,7 +28,7 @@ class Finished(NamedTuple):
 
     @property
     def reason(self) -> str:
-        """Why git failed, in its own words if it had any."""
+        """Say why git failed, in its own words if it printed any."""
         if self.status < 0:
             from signal import strsignal
 
@@ -37,14 +37,17 @@ class Finished(NamedTuple):
 
 
 class Git:
-    """Git, with a working directory and an environment."""
+    """Runs git in one working directory and environment."""
 
     def __init__(self, cwd: str, env: Mapping[str, str]) -> None:
         self.cwd = cwd
         self.env = env
 
     def start(self, *args: str, stderr: int = subprocess.DEVNULL, detach: bool = False) -> "subprocess.Popen[bytes]":
-        """With `detach`, a signal to our process group does not reach git, so it never dies holding a lock."""
+        """Start git.
+
+        With `detach`, a signal to our process group does not reach git, so it never dies holding a lock.
+        """
         if any("\0" in arg for arg in args):
             raise TdocsError("a revision or path cannot hold a NUL character", "leave it out")
         try:
@@ -61,11 +64,13 @@ class Git:
             raise TdocsError(f"cannot run git: {error}", "install git 2.39 or newer") from None
 
     def attempt(self, *args: str, input: bytes = b"", detach: bool = False) -> Finished:
+        """Run git to its end, and return the result whether or not it succeeded."""
         process = self.start(*args, stderr=subprocess.PIPE, detach=detach)
         out, error = process.communicate(input)
         return Finished(process.returncode, out, decode(error).strip())
 
     def run(self, *args: str, input: bytes = b"") -> bytes:
+        """Run git and return its output. A failure raises `GitError`."""
         done = self.attempt(*args, input=input)
         if done.status:
             raise failure(args, done)
@@ -75,11 +80,11 @@ class Git:
         return decode(self.run(*args, input=input)).rstrip("\n")
 
     def fields(self, *args: str, input: bytes = b"") -> list[str]:
-        """The output of a command given `-z`."""
+        """Run a command that was given `-z`, and return the fields of its output."""
         return decode(self.run(*args, input=input)).split("\0")[:-1]
 
     def stream(self, *args: str) -> Iterator[str]:
-        """Like `fields`, as they come. Git is stopped if the caller stops early."""
+        """Yield the fields of the output of a `-z` command as they come. Git is stopped if the caller stops early."""
         process = self.start(*args, stderr=subprocess.PIPE)
         assert process.stdout is not None
         assert process.stderr is not None
@@ -94,6 +99,7 @@ class Git:
             stop(process)
 
     def having(self, **env: str) -> "Git":
+        """Return a copy with more environment variables."""
         return Git(self.cwd, {**self.env, **env})
 
 
@@ -106,7 +112,7 @@ def failure(args: tuple[str, ...], done: Finished) -> GitError:
 
 
 def quoted(value: str) -> str:
-    """For a config file, or a list of alternates."""
+    """Quote a value for a git config file or a list of alternates."""
     return '"' + value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
@@ -120,7 +126,7 @@ def stale_lock_hint(lock: str) -> str:
 
 
 def stop(process: "subprocess.Popen[bytes]") -> None:
-    """End a git that only reads."""
+    """Kill a git process that only reads, and close its pipes."""
     process.kill()
     for pipe in (process.stdin, process.stdout, process.stderr):
         if pipe is not None:

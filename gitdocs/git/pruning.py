@@ -12,7 +12,10 @@ from gitdocs.git.repo import Repo
 
 
 def prune_private_store(repo: Repo, also: Collection[str]) -> None:
-    """Delete every earlier version of the notes, and the blobs `also`. The caller keeps other writers of notes out."""
+    """Delete every earlier version of the notes, and the blobs in `also`.
+
+    The caller must keep other writers of notes out.
+    """
     git, folder = repo.private.git, os.path.join(repo.local_dir, "objects")
     git.run("reflog", "expire", "--expire=all", "--expire-unreachable=all", "--all")
     packs = glob(f"{escape(folder)}/pack/pack-*")

@@ -13,7 +13,7 @@ _OPTIONS_WITH_VALUE = ("-c", "-C", "--git-dir", "--work-tree", "--namespace", "-
 
 
 def may_send_notes(repo: Repo, remote: str) -> bool:
-    """Whether notes may go along with the push that runs our hook.
+    """Return whether notes may go along with the push that runs our hook.
 
     They do not on a dry run or with `--no-verify`. Nor do they when the push itself carries the notes ref, since it
     would then find that ref moved and fail.
@@ -27,7 +27,7 @@ def may_send_notes(repo: Repo, remote: str) -> bool:
 
 
 def is_run_by_push() -> bool:
-    """Whether the git that runs our hook is `git push`. Other commands update tracking refs too."""
+    """Return whether the git that runs our hook is `git push`. Other commands update tracking refs too."""
     words = iter(next(_git_ancestors(), []))
     for word in words:
         if word in _OPTIONS_WITH_VALUE:
@@ -38,19 +38,25 @@ def is_run_by_push() -> bool:
 
 
 def _skips_hooks(arguments: list[str]) -> bool:
-    """Whether `--no-verify` holds. Git takes it abbreviated, and a later `--verify` undoes it."""
+    """Return whether `--no-verify` holds. Git takes it abbreviated, and a later `--verify` undoes it."""
     choices = [argument for argument in arguments if re.fullmatch("--(no-)?veri(fy?)?", argument)]
     return bool(choices) and choices[-1].startswith("--no-")
 
 
 def _is_dry_run_or_mirror(argument: str) -> bool:
-    """Git takes long options abbreviated, and short ones bundled."""
+    """Return whether an argument means `--dry-run` or `--mirror`.
+
+    Git takes long options abbreviated, and short ones bundled.
+    """
     is_abbreviation = len(argument) > 2 and any(option.startswith(argument) for option in ("--dry-run", "--mirror"))
     return is_abbreviation or bool(re.match("-[46dfquv]*n", argument))
 
 
 def _git_ancestors() -> Iterator[list[str]]:
-    """The arguments of each git among our ancestors, nearest first. An alias runs as a child with the real words."""
+    """Yield the arguments of each git among this process's ancestors, nearest first.
+
+    An alias runs as a child process that has the expanded arguments.
+    """
     pid = os.getppid()
     while pid:
         pid, words = _process(pid)
@@ -60,7 +66,7 @@ def _git_ancestors() -> Iterator[list[str]]:
 
 
 def _process(pid: int) -> tuple[int, list[str]]:
-    """A process's parent and command line, or 0 if the system will not say."""
+    """Return a process's parent and command line. The parent is 0 if the system will not say."""
     try:
         if os.path.isdir("/proc/self"):
             with open(f"/proc/{pid}/stat", "rb") as stat, open(f"/proc/{pid}/cmdline", "rb") as command:

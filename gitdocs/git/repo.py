@@ -51,19 +51,19 @@ class Repo:
         self.root = top or self.git_dir
         inside = os.path.relpath(os.path.realpath(cwd), self.root)
         self.prefix = "" if self.bare or inside.split("/")[0] in (".", "..") else from_os(inside)
-        """The current directory, from the root."""
+        """The current directory, as a path from the repository's root."""
         self.worktree = "main" if self.git_dir == self.common_dir else _linked_name(self.git_dir)
 
         env = {name: os.path.join(cwd, value) if name in LOCATIONS else value for name, value in os.environ.items()}
         self.user_git = Git(self.root, env)
-        """Git as the user would run it, for what starts their programs: transport, editor and pager."""
+        """Git as the user would run it. It is used for whatever starts their programs: transport, editor and pager."""
         self.home = make_home(self.common_dir, algorithm)
         self.local_dir = os.path.join(self.home, "local.git")
         self.drafts_dir = os.path.join(self.local_dir, "drafts")
         self.git = Git(self.root, env | _PLUMBING)
         elsewhere = {name: value for name, value in self.git.env.items() if name not in LOCATIONS}
         self.private = Objects(Git(self.local_dir, elsewhere | {"GIT_DIR": self.local_dir}), algorithm)
-        """The store that no push, clone or bundle sees."""
+        """The private object store, which no push, clone or bundle sees."""
         own = env.get("GIT_OBJECT_DIRECTORY", os.path.join(self.common_dir, "objects"))
         self.is_partial = _has_promised_objects(own) and bool(self.promisors())
         self.shared = self._store(self.git, {"GIT_OBJECT_DIRECTORY": own})
@@ -73,7 +73,10 @@ class Repo:
         alternates += filter(None, [env.get("GIT_ALTERNATE_OBJECT_DIRECTORIES")])
         drafting = {"GIT_OBJECT_DIRECTORY": self.drafts_dir, "GIT_ALTERNATE_OBJECT_DIRECTORIES": ":".join(alternates)}
         self.objects = AllObjects(self._store(self.git.having(**drafting), drafting))
-        """Reads every store and the uncommitted files. It writes only drafts, never to the repository's objects."""
+        """A view of every store and of the uncommitted files.
+
+        It writes only drafts, never to the repository's objects.
+        """
         self.objects.links = self.shared.links
 
     def _store(self, git: Git, location: dict[str, str]) -> Objects:
@@ -87,7 +90,7 @@ class Repo:
         return PartialObjects(git, self.private.git.having(**location), self.private.algorithm, fetch)
 
     def promisors(self) -> list[str]:
-        """The remotes that absent objects can be fetched from. A local clone of a partial clone has none."""
+        """Return the remotes that absent objects can be fetched from. A local clone of a partial clone has none."""
         named = [remote for remote in self.remotes() if self.enabled(f"remote.{remote}.promisor")]
         return named or self.settings("extensions.partialclone")
 
@@ -112,7 +115,7 @@ class Repo:
             )
 
     def has_private_refs(self) -> bool:
-        """Spares starting git for the private store in the many clones where it is empty."""
+        """Return whether the private store has any refs, without starting git. In many clones it has none."""
         return bool(os.listdir(os.path.join(self.local_dir, "refs"))) or "packed-refs" in os.listdir(self.local_dir)
 
     @cached_property
@@ -130,7 +133,7 @@ class Repo:
 
     @cached_property
     def hidden(self) -> frozenset[str]:
-        """What a sparse checkout leaves out: files, and folders with their final slash."""
+        """Return what a sparse checkout leaves out: files, and folders with their final slash."""
         if self.bare or not self.enabled("core.sparsecheckout"):
             return frozenset()
         return frozenset(entry[2:] for entry in self.git.fields("ls-files", "-t", "--sparse", "-z") if entry[0] == "S")
@@ -145,7 +148,7 @@ class Repo:
         )
 
     def settings(self, key: str) -> list[str]:
-        """Every value of a config key, whose section and name are given in lower case."""
+        """Return every value of a config key, whose section and name are given in lower case."""
         return self._settings.get(key, [])
 
     def setting(self, key: str, default: str = "") -> str:
@@ -155,7 +158,7 @@ class Repo:
         return self.setting(key).lower() in ("true", "yes", "on", "1")
 
     def config_files(self) -> list[str]:
-        """Those that git reads, and the user's own even if they do not exist yet."""
+        """Return the config files that git reads, and the user's own even if they do not exist yet."""
         origins = self.git.fields("config", "--list", "--show-origin", "--name-only", "-z")[::2]
         files = [to_os(origin.removeprefix("file:")) for origin in origins if origin.startswith("file:")]
         files += [os.path.expanduser("~/.gitconfig"), user_file("config")]
@@ -176,11 +179,11 @@ class Repo:
         return ["main", *sorted(map(_linked_name, os.listdir(folder) if os.path.isdir(folder) else ()))]
 
     def program(self, variable: str) -> str:
-        """The user's `GIT_EDITOR` or `GIT_PAGER`, however they have set it, as a shell command."""
+        """Return the user's `GIT_EDITOR` or `GIT_PAGER`, however they have set it, as a shell command."""
         return decode(self.user_git.attempt("var", variable).out).strip()
 
     def commit(self, revision: str) -> str:
-        """The commit that the user means."""
+        """Return the id of the commit that a revision names, or raise an error with a hint."""
         done = self.git.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
         if not done.status and (commit := self.objects.id_of(decode(done.out).strip() + "^{commit}")):
             return commit
@@ -197,7 +200,7 @@ class Repo:
         return not self.git.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", text).status
 
     def has_commit_of(self, snapshot: Snapshot) -> bool:
-        """Whether a snapshot that was stored earlier still has its commit. Its uncommitted files may be gone."""
+        """Return whether a snapshot that was stored earlier still has its commit. Its uncommitted files may be gone."""
         self.objects.never_fetch(snapshot.overlay.values())
         return snapshot.commit is None or self.objects.id_of(snapshot.commit) is not None
 
@@ -205,7 +208,7 @@ class Repo:
         return self.objects.id_of("HEAD")
 
     def identity(self) -> str:
-        """The user, with the time, as a commit's author line has them."""
+        """Return the user's name and email with the present time, as a commit's author line has them."""
         done = self.git.attempt("var", "GIT_AUTHOR_IDENT")
         if done.status:
             raise TdocsError(
@@ -220,7 +223,7 @@ class Repo:
         return self.objects.blob_at(snapshot.commit, path) if snapshot.commit else None
 
     def files(self, snapshot: Snapshot, under: Iterable[str] = ()) -> dict[str, str]:
-        """Path to blob, for everything or for the given files and folders."""
+        """Map paths to blobs, for the whole snapshot or for the given files and folders."""
         under = tuple(under)
         under = () if "" in under else under
         found = {}
@@ -239,17 +242,17 @@ class Repo:
 
 
 def user_file(name: str) -> str:
-    """The user's `config`, `ignore` or `attributes` for all repositories."""
+    """Return the path of the user's global `config`, `ignore` or `attributes` file."""
     return os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", name)
 
 
 def own_identity() -> str:
-    """The author of commits that only merge what people wrote."""
+    """Return the author line for commits that only merge what people wrote."""
     return f"git tdocs <> {int(time.time())} +0000"
 
 
 def _refusal(error: str) -> TdocsError:
-    """Why git would not open the repository, with a hint that fits the cause."""
+    """Return an error that says why git would not open the repository, with a hint that fits the cause."""
     lines = error.removeprefix("fatal: ").split("\n")
     if trusting := next((line.strip() for line in lines if "--add safe.directory" in line), None):
         return TdocsError(f"{lines[0]}: another user owns it", f"if you trust it, run: {trusting}")

@@ -24,7 +24,7 @@ class Staging(Struct, frozen=True):
 
 
 def read_staging(repo: Repo, known: Staging | None) -> Staging:
-    """Returns `known` itself if the index has not been written since."""
+    """Read git's index, or return `known` itself if the index has not been written since that was read."""
     try:
         stamp = stamp_of(os.stat(repo.git.env.get("GIT_INDEX_FILE") or os.path.join(repo.git_dir, "index")))
     except FileNotFoundError:

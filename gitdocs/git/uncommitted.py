@@ -53,7 +53,7 @@ class AllObjects(Objects):
         self.stored.close()
 
     def remember(self, data: bytes) -> str:
-        """Hash a file that was just read, and keep it in memory for a while. Returns its blob."""
+        """Hash a file that was just read, keep it in memory for a while, and return its blob."""
         blob = self.hash("blob", data)
         self._recent.put(blob, data)
         return blob
@@ -64,11 +64,11 @@ class AllObjects(Objects):
             self._never_fetched.update(filter(None, blobs))
 
     def is_oversized(self, blob: str) -> bool:
-        """Whether the blob is an uncommitted file that is too large to read."""
+        """Return whether the blob is an uncommitted file that is too large to read."""
         return blob in self.on_disk and self.on_disk[blob].size > READ_LIMIT
 
     def is_unstored(self, blob: str) -> bool:
-        """Whether the blob can be read from the working tree or from memory."""
+        """Return whether the blob can be read from the working tree or from memory."""
         in_memory = blob in self.unsaved or self._recent.get(blob) is not None
         return in_memory or (blob in self.on_disk and not self.is_oversized(blob))
 
@@ -111,7 +111,7 @@ class AllObjects(Objects):
 
     @contextmanager
     def scratch(self) -> Iterator[Objects]:
-        """A temporary object store and index on top of the stored objects, for git commands that must write."""
+        """Provide a temporary object store and index on top of the stored objects, for git commands that must write."""
         from tempfile import TemporaryDirectory
 
         env = self.git.env
@@ -130,7 +130,7 @@ class AllObjects(Objects):
 
 
 def read_file(path: str, size: int) -> bytes:
-    """The first `size` bytes of a file, or the target of a symbolic link."""
+    """Return the first `size` bytes of a file, or the target of a symbolic link."""
     if os.path.islink(path):
         return os.fsencode(os.readlink(path))
     with open(path, "rb") as file:

@@ -1,4 +1,4 @@
-"""What a watcher must know from git: what is tracked, and where settings come from."""
+"""What a file watcher needs to know from git: which files are tracked, and where settings come from."""
 
 import os
 
@@ -11,7 +11,7 @@ def tracked(repo: Repo) -> list[str]:
 
 
 def setting_files(repo: Repo) -> list[str]:
-    """The files outside the working tree that give config, ignore rules and attributes, or would if they existed."""
+    """Return the files outside the working tree that hold config, ignore rules and attributes, or would if created."""
     named = [*repo.settings("core.excludesfile"), *repo.settings("core.attributesfile")]
     return sorted(
         {

@@ -4,6 +4,7 @@ import os
 import stat
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -17,13 +18,14 @@ from gitdocs.git.staging import Staging
 from gitdocs.model.paths import is_under
 from gitdocs.model.snapshot import Snapshot
 
+T = TypeVar("T")
 _PLAIN_BYTES = 1 << 20
 
 
 def working_tree(
     repo: Repo, staging: Staging, hashed: Hashed, previous: Snapshot | None = None, saved: Collection[str] = ()
 ) -> Snapshot:
-    """The working tree, with untracked files and without ignored ones. Updates `hashed`.
+    """Take a snapshot of the working tree, with untracked files and without ignored ones, and update `hashed`.
 
     A caller that knows that only the paths `saved` changed since `previous` spares git from looking at the others.
     """
@@ -39,11 +41,16 @@ def working_tree(
     overlay = {path: blob for path, blob in overlay.items() if blob != status.committed.get(path)}
     modes = status.modes
     if previous and only:
-        overlay |= {path: blob for path, blob in previous.overlay.items() if not is_under(path, only)}
-        modes |= {path: sides for path, sides in previous.modes.items() if not is_under(path, only)}
+        overlay |= _outside(previous.overlay, only)
+        modes |= _outside(previous.modes, only)
     on_disk = repo.objects.on_disk
     repo.objects.on_disk = {blob: on_disk[blob] for blob in overlay.values() if blob in on_disk}
     return Snapshot(status.commit, overlay, live=True, branch=status.branch, modes=modes)
+
+
+def _outside(by_path: dict[str, T], paths: Collection[str]) -> dict[str, T]:
+    """Return the entries whose paths are not among `paths` or inside them."""
+    return {path: value for path, value in by_path.items() if not is_under(path, paths)}
 
 
 def staged(repo: Repo) -> Snapshot:
@@ -56,17 +63,19 @@ def is_ignored(repo: Repo, path: str) -> bool:
 
 
 def tracks_files_in(folder: str) -> bool:
-    """Whether any repository does, this one or another."""
+    """Return whether any repository, this one or another, tracks files in a folder."""
     outside = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     return bool(Git(folder, outside).attempt("ls-files", "-z").out)
 
 
 class _Status(Struct):
+    """What `git status` reported."""
+
     commit: str | None = None
     branch: str | None = None
     committed: dict[str, str] = {}
     staged: dict[str, str | None] = {}
-    """The blobs of changed paths in HEAD, and in the index."""
+    """The blobs that the changed paths have in HEAD (`committed`) and in the index (`staged`)."""
     unstaged: dict[str, str | None] = {}
     """The paths that must be read from disk, each with its mode and blob in the index."""
     deleted: list[str] = []
@@ -105,7 +114,10 @@ def _add_unchecked(repo: Repo, status: _Status, staging: Staging, only: Collecti
 
 
 def _still_edited(repo: Repo, previous: Snapshot, saved: Collection[str], hashed: Hashed) -> _Status | None:
-    """Spares asking git about plain files that it has already called edited, as most saves are of those."""
+    """Return the status of the saved files without running `git status`, or None if git must be asked.
+
+    This works for plain files that git has already reported as edited, and most saves are of those.
+    """
     status = _Status(previous.commit, previous.branch)
     for path in saved:
         if path not in hashed or path in previous.modes or not _is_plain(repo, path):
@@ -123,7 +135,10 @@ def _is_plain(repo: Repo, path: str) -> bool:
 
 
 def plain_text(repo: Repo, path: str) -> bytes | None:
-    """Of a small regular file without carriage returns, whose blob therefore does not depend on what the index has."""
+    """Return the content of a small regular file without carriage returns, and None for any other file.
+
+    The blob of such a file does not depend on what git's index has.
+    """
     with suppress(OSError):
         about = os.lstat(repo.on_disk(path))
         if stat.S_ISREG(about.st_mode) and about.st_size <= _PLAIN_BYTES:
@@ -143,7 +158,8 @@ def _note_change(repo: Repo, status: _Status, entry: str, on_disk: bool) -> None
     mode, name = index_mode, index_blob
     if on_disk and letters[1] != ".":
         mode = disk_mode
-        if mode in NO_FILE:  # Even if the path can be opened, through a link where its folder was.
+        # The file is deleted even if its path can be opened through a link that replaced its folder.
+        if mode in NO_FILE:
             status.deleted.append(path)
         else:
             status.unstaged[path] = None if index_mode in NO_FILE else f"{index_mode} {index_blob}"

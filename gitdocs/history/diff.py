@@ -1,4 +1,4 @@
-"""What a step did to each entity, in the words of the diff."""
+"""Describing what a step did to each entity: added, deleted, renamed, moved, reordered, modified or cosmetic."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -17,10 +17,12 @@ from gitdocs.model.version import Version
 
 
 class Side(NamedTuple):
+    """An entity, or a whole file, as it is on one side of a diff."""
+
     version: Version
     entity: Entity | None
     kind: str
-    """The entity's, or `module` for the code outside every entity, or `file`."""
+    """The entity's kind, or `module` for the code outside every entity, or `file` for a file that was not parsed."""
 
 
 class Difference(NamedTuple):
@@ -30,15 +32,18 @@ class Difference(NamedTuple):
 
 
 def differences(step: Step, files: list[FileChange]) -> list[Difference]:
-    """File by file, and in the order of the text. Whatever differs in a file is reported under some name."""
+    """Return the differences in these files, file by file and in the order of the text.
+
+    Every changed file gives at least one difference, even if no entity in it has changed.
+    """
     pairs = step.versions(files)
     parsed = [pair for pair in pairs if _is_parsed(pair)]
     matching = step.match(parsed)
-    by_file: dict[int, list[tuple[float, Difference]]] = {}
+    by_file: dict[int, list[_Positioned]] = {}
     touched: set[int] = set()
-    for home, line, difference, other in _entity_differences(matching):
-        by_file.setdefault(home, []).append((line, difference))
-        touched |= {home, other}
+    for positioned in _entity_differences(matching):
+        by_file.setdefault(positioned.file, []).append(positioned)
+        touched |= {positioned.file, positioned.old_file}
 
     found = []
     numbers = iter(range(len(parsed)))
@@ -47,13 +52,16 @@ def differences(step: Step, files: list[FileChange]) -> list[Difference]:
             found.append(_of_file(old, new))
             continue
         number = next(numbers)
-        entities = [difference for _, difference in sorted(by_file.get(number, ()), key=lambda item: item[0])]
+        entities = [each.difference for each in sorted(by_file.get(number, ()), key=lambda each: each.line)]
         found += [*_outside_entities(old, new, number in touched), *entities]
     return found
 
 
 def describe(old: Side, new: Side, same_parent: bool = True, nested: bool = False) -> tuple[str, ...]:
-    """`nested` counts a change to an entity's children as a change to it."""
+    """Return the words for what happened to one entity.
+
+    With `nested`, a change to its children counts as a change to it.
+    """
     before, after = old.entity, new.entity
     assert before is not None
     assert after is not None
@@ -81,41 +89,52 @@ def _side(item: Item) -> Side:
     return Side(item.version, item.entity, item.entity.kind)
 
 
-def _entity_differences(matching: Matching) -> Iterator[tuple[int, float, Difference, int]]:
-    """Each with the file that shows it, its line there, and the other file involved."""
+class _Positioned(NamedTuple):
+    """A difference with the file and line at which it is listed, and the file in which the entity was before."""
+
+    file: int
+    line: float
+    difference: Difference
+    old_file: int
+
+
+def _entity_differences(matching: Matching) -> Iterator[_Positioned]:
+    """Yield the difference of each changed entity. A deleted one is listed after the last entity before it."""
     reordered = _reordered(matching)
     for new in matching.new:
         old = matching.backward.get(new)
         if old is None:
-            yield new.pair, new.entity.first, Difference(("added",), None, _side(new)), new.pair
+            yield _Positioned(new.file, new.entity.first, Difference(("added",), None, _side(new)), new.file)
             continue
         what = describe(_side(old), _side(new), matching.same_parent(old, new))
         if new in reordered:
             what = (*(word for word in what if word == "renamed"), "reordered", *(w for w in what if w != "renamed"))
         if what:
-            yield new.pair, new.entity.first, Difference(what, _side(old), _side(new)), old.pair
-    line, pair = 0.0, -1
+            yield _Positioned(new.file, new.entity.first, Difference(what, _side(old), _side(new)), old.file)
+
+    line, file = 0.0, -1
     for old in matching.old:
-        line, pair = line if old.pair == pair else 0, old.pair
+        line, file = line if old.file == file else 0, old.file
         if successor := matching.forward.get(old):
-            line = successor.entity.first if successor.pair == pair else line
+            line = successor.entity.first if successor.file == file else line
         else:
-            yield pair, line + 0.5, Difference(("deleted",), _side(old), None), pair
+            yield _Positioned(file, line + 0.5, Difference(("deleted",), _side(old), None), file)
 
 
 def _reordered(matching: Matching) -> set[Item]:
-    """The fewest entities whose moving explains the new order of their siblings."""
+    """Return the fewest entities whose moving explains the new order of their siblings."""
     found: set[Item] = set()
     for siblings in {id(item.siblings): item.siblings for item in matching.new}.values():
         stayed = [new for new in siblings if (old := matching.backward.get(new)) and matching.same_parent(old, new)]
         positions = [matching.backward[new].position for new in stayed]
         if positions != sorted(positions):
-            in_order = _longest_rise(positions)
+            in_order = _longest_increasing(positions)
             found.update(new for at, new in enumerate(stayed) if at not in in_order)
     return found
 
 
-def _longest_rise(values: Sequence[int]) -> set[int]:
+def _longest_increasing(values: Sequence[int]) -> set[int]:
+    """Return the positions of a longest increasing subsequence of `values`."""
     tails: list[int] = []
     previous = []
     for at, value in enumerate(values):
@@ -129,16 +148,20 @@ def _longest_rise(values: Sequence[int]) -> set[int]:
 
 
 def _outside_entities(old: Version | None, new: Version | None, reported: bool) -> list[Difference]:
+    """Describe the change to the code outside every entity.
+
+    `reported` says that some entity of the file has a difference of its own.
+    """
     before, after = (Side(version, None, "module") if version else None for version in (old, new))
     if old is None or new is None:
         version = old or new
         assert version is not None
         return (
             [Difference(("deleted" if old else "added",), before, after)]
-            if has_loose_text(version) or not reported
+            if has_top_level_text(version) or not reported
             else []
         )
-    what = ["moved"] if old.path != new.path and (has_loose_text(new) or not reported) else []
+    what = ["moved"] if old.path != new.path and (has_top_level_text(new) or not reported) else []
     if old.outline.own != new.outline.own:
         what = ["moved"] * (old.path != new.path) + ["modified"]
     elif old.outline.layout != new.outline.layout or (old.blob != new.blob and not reported):
@@ -146,8 +169,11 @@ def _outside_entities(old: Version | None, new: Version | None, reported: bool) 
     return [Difference(tuple(what), before, after)] if what else []
 
 
-def loose_lines(version: Version, entity: Entity | None) -> list[range]:
-    """The runs of an entity's own lines, or of those outside every entity. They are in order, and count from 1."""
+def lines_outside_children(version: Version, entity: Entity | None) -> list[range]:
+    """Return the runs of an entity's lines that belong to none of its children.
+
+    Without an entity, return the runs that lie outside every entity. They are in order, and count from 1.
+    """
     first, last = (entity.first, entity.last) if entity else (1, version.line_count)
     parts = [(entity.name_line, entity.name_line + 1)] if entity else []
     for position in version.children.get(version.index_of[entity] if entity else -1, ()):
@@ -163,9 +189,9 @@ def loose_lines(version: Version, entity: Entity | None) -> list[range]:
     return runs
 
 
-def has_loose_text(version: Version) -> bool:
+def has_top_level_text(version: Version) -> bool:
     lines = LineReader(version.source.removeprefix(hashes.BOM))
-    return any(lines.read(run.start - 1, run.stop - 1).strip() for run in loose_lines(version, None))
+    return any(lines.read(run.start - 1, run.stop - 1).strip() for run in lines_outside_children(version, None))
 
 
 def _of_file(old: Version | None, new: Version | None) -> Difference:
@@ -174,7 +200,10 @@ def _of_file(old: Version | None, new: Version | None) -> Difference:
 
 
 def describe_file(old: tuple[str, bytes] | None, new: tuple[str, bytes] | None) -> tuple[str, ...]:
-    """From a path and a text on each side. Without a grammar, only line endings and trailing space are cosmetic."""
+    """Return the words for what happened to a whole file, given its path and text on each side.
+
+    Without a grammar, only changes of line endings and trailing space are cosmetic.
+    """
     if old is None or new is None:
         return ("deleted" if old else "added",)
     words = ["moved"] * (old[0] != new[0])

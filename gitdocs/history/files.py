@@ -1,4 +1,4 @@
-"""The life of files: through their commits, and through what scans saw before those."""
+"""The history of whole files: their commits, and what scans saw of them before they were committed."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -31,7 +31,7 @@ def uncommitted_step(index: Index, snapshot: Snapshot) -> Step:
 
 
 def files_since_scan(index: Index, scanned: Snapshot, now: Snapshot) -> list[FileChange]:
-    """What happened to the files since a scan. Where a scanned text is gone, the committed one stands in for it."""
+    """Return the changes to files since a scan. Where a scanned text is gone, the committed one stands in for it."""
     repo = index.repo
     gone = {
         path: blob
@@ -46,7 +46,7 @@ def files_since_scan(index: Index, scanned: Snapshot, now: Snapshot) -> list[Fil
 
 
 def uncommitted_events(index: Index, snapshot: Snapshot, path: str) -> tuple[list[FileEvent], Spot | None]:
-    """What happened to a file since the commit, newest first, and the file as that commit has it."""
+    """Return what happened to a file since the snapshot's commit, newest first, and the file as that commit has it."""
     blob = index.repo.blob(snapshot, path)
     if path not in snapshot.overlay:
         return [], Spot(path, blob) if blob else None
@@ -64,7 +64,7 @@ def uncommitted_events(index: Index, snapshot: Snapshot, path: str) -> tuple[lis
         and index.repo.has_commit_of(scanned)
         and scanned.overlay.get(path) != blob
     ):
-        # It has changed again since the last scan.
+        # The file has changed again since the last scan.
         earlier = next(iter(Step(index, scanned, snapshot).backward(last).spots), None)
         if earlier and earlier.path in scanned.overlay:
             events, last = [FileEvent(_change(earlier, last), timestamp())], earlier
@@ -73,7 +73,7 @@ def uncommitted_events(index: Index, snapshot: Snapshot, path: str) -> tuple[lis
 
 
 def life(index: Index, snapshot: Snapshot, path: str) -> list[FileEvent]:
-    """A file's creation, its moves and its latest edits, newest first."""
+    """Return a file's creation, its moves and its latest edits, newest first."""
     events, committed = uncommitted_events(index, snapshot, path)
     if committed and snapshot.commit:
         events += _committed_events(index, snapshot.commit, committed)
@@ -82,7 +82,7 @@ def life(index: Index, snapshot: Snapshot, path: str) -> list[FileEvent]:
 
 
 def _before_its_commit(index: Index, first: FileEvent) -> list[FileEvent]:
-    """What scans saw of a file before the commit that added it, unless that is no more than the commit tells."""
+    """Return what scans saw of a file before the commit that added it, unless they saw only that same addition."""
     if first.commit is None or first.change.old_blob:
         return []
     seen = journal.past(index, first.change.new_path, next(iter(first.commit.parents), None))
@@ -91,7 +91,10 @@ def _before_its_commit(index: Index, first: FileEvent) -> list[FileEvent]:
 
 
 def _committed_events(index: Index, commit: str, spot: Spot) -> list[FileEvent]:
-    """Return a committed file's milestones. They take a walk through history, and are kept until the file changes."""
+    """Return a committed file's creation, moves and latest edits.
+
+    Finding them takes a walk through history, so they are cached until the file changes.
+    """
     answers = Answers(index.cache, "milestones", index.cache_key(), tuple[str, list[FileEvent]])
     tip, events = answers.get(spot.path) or (None, [])
     if tip == commit:
@@ -108,7 +111,7 @@ def _committed_events(index: Index, commit: str, spot: Spot) -> list[FileEvent]:
 
 
 def _leaves_alone(index: Index, old: str, new: str, path: str) -> bool:
-    """Whether `new` comes after `old`, and no commit between them changes `path`."""
+    """Return whether `new` comes after `old`, and no commit between them changes `path`."""
     repo = index.repo
     if not repo.objects.has("commit", old) or commits.merge_base(repo, old, new) != old:
         return False
@@ -116,7 +119,7 @@ def _leaves_alone(index: Index, old: str, new: str, path: str) -> bool:
 
 
 def lives(index: Index, snapshot: Snapshot, paths: Iterable[str]) -> Iterator[tuple[FileEvent, str]]:
-    """The events of many files in one pass over history, newest first, each with the file's latest path."""
+    """Yield the events of many files from one pass over history, newest first, each with the file's latest path."""
     latest: dict[str, str] = {}
     recent = []
     for path in paths:

@@ -20,7 +20,7 @@ class IncrementalDiff:
         self._files: dict[FileChange, _Compared] = {}
 
     def differences(self, step: Step, files: list[FileChange]) -> list[Difference]:
-        step.versions([file for file in files if file not in self._files])  # This parses them side by side.
+        step.versions([file for file in files if file not in self._files])  # This parses the changed files in parallel.
         self._files = {file: self._files.get(file) or _compare(step, file) for file in files}
         if len(files) > 1 and not Leftovers.are_independent([each.leftovers for each in self._files.values()]):
             return differences(step, files)

@@ -1,4 +1,7 @@
-"""What scans saw happen to files before any commit. Git knows nothing of it, so it is kept in the clone's state."""
+"""The journal of what scans saw happen to uncommitted files.
+
+Git knows nothing of this, so it is kept in the clone's state database.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -13,12 +16,14 @@ _EDITS_KEPT = 50
 
 
 class Observation(NamedTuple):
+    """One change to one file, as a scan saw it."""
+
     number: int
     time: str
     change: FileChange
     sha256: str | None
     base: str | None
-    """The commit that was checked out."""
+    """The commit that was checked out at the time."""
 
 
 def record(index: Index, snapshot: Snapshot, files: Iterable[FileChange]) -> None:
@@ -46,13 +51,16 @@ def record(index: Index, snapshot: Snapshot, files: Iterable[FileChange]) -> Non
 def _select(index: Index, condition: str, *values: object) -> list[Observation]:
     columns = "rowid, time, old_path, old_blob, path, blob, sha256, base"
     rows = index.state.execute(f"SELECT {columns} FROM journal WHERE {condition} ORDER BY rowid", values)
-    found = [Observation(row[0], row[1], FileChange(*row[2:6]), *row[6:]) for row in rows]
+    found = [
+        Observation(number, time, FileChange(old_path, old_blob, path, blob), digest, base)
+        for number, time, old_path, old_blob, path, blob, digest, base in rows
+    ]
     index.repo.objects.never_fetch(blobs_of(seen.change for seen in found))
     return found
 
 
 def moves(index: Index, base: str | None) -> dict[str, str]:
-    """Where files were last seen, by each path that they had since `base` was checked out."""
+    """Map each path that a file has had since `base` was checked out to the path at which it was last seen."""
     found: dict[str, str] = {}
     sources: dict[str, list[str]] = {}
     for seen in _select(index, "old_path != path AND worktree = ? AND base IS ?", index.repo.worktree, base):
@@ -63,7 +71,7 @@ def moves(index: Index, base: str | None) -> dict[str, str]:
 
 
 def past(index: Index, path: str, base: str | None) -> list[Observation]:
-    """What happened to the file that is now at `path` since `base` was checked out, newest first."""
+    """Return what happened to the file that is now at `path` since `base` was checked out, newest first."""
     found: list[Observation] = []
     while True:
         before = found[-1].number if found else 2**62
@@ -85,7 +93,7 @@ def past(index: Index, path: str, base: str | None) -> list[Observation]:
 
 
 def since(index: Index, seen: Observation) -> list[Observation]:
-    """What scans have seen happen to a file after this observation of it, oldest first."""
+    """Return what scans have seen happen to a file after this observation of it, oldest first."""
     found = [seen]
     query = "old_path = ? AND old_blob IS NOT NULL AND rowid > ? AND worktree = ?"
     while found[-1].change.new_blob:

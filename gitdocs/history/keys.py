@@ -1,4 +1,4 @@
-"""Stable keys: an entity's semantic path when it was first seen, and a birth stamp.
+"""Stable keys for entities. A key is made of the entity's name and path when it was first seen, and that time.
 
 A key is given when it is first asked for, and from then on the matcher hands it from version to version. Keys live in
 the clone's state, which all its worktrees share.
@@ -8,6 +8,7 @@ import re
 import time
 from collections.abc import Iterable, Sequence
 from itertools import count, pairwise
+from typing import NamedTuple
 
 import msgspec
 
@@ -18,26 +19,42 @@ from gitdocs.index.index import Index
 from gitdocs.match.entities import match
 from gitdocs.match.items import group_of
 from gitdocs.model.outline import Entity
-from gitdocs.model.snapshot import Snapshot
+from gitdocs.model.snapshot import FileChange, Snapshot
 from gitdocs.model.version import Spot, Version
 
 _VERSIONS_KEPT = 40
-"""For each path. Older versions find their keys by name."""
+"""How many versions of each path keep their keys. The entities of older versions find their keys by name."""
 _FOLLOWED_SINGLY = 30
-"""With more entities than this missing from their files, matching the whole step is quicker than seeking each."""
+"""If more entities than this have left their files, matching the whole step is quicker than following each one."""
 _COMMITS_STEPPED = 100
 _TELLING_TOKENS = 8
 _KIND_WORDS = {"function": "fn", "method": "fn"}
 
-Stored = list[tuple[str, int, str]]
-"""The name, first line and key of each entity. Unlike positions in an outline, these outlast a new extractor."""
-Carried = dict[tuple[str, Entity], tuple[str, bool]]
-"""By path and entity: the key of its predecessor, and whether that had the same path and name."""
+
+class _StoredKey(NamedTuple):
+    """An entity's key as it is stored. Unlike a position in an outline, a name and line outlast a new extractor."""
+
+    name: str
+    line: int
+    key: str
+
+
+class _Inherited(NamedTuple):
+    """The key of an entity's predecessor, and whether the predecessor had the same path and name."""
+
+    key: str
+    stayed: bool
+
+
+_Inheritance = dict[tuple[str, Entity], _Inherited]
+"""What each entity inherits, by its path and the entity."""
 
 
 class Keys:
+    """Gives the entities of any snapshot their keys. `live` is the working tree."""
+
     def __init__(self, index: Index, live: Snapshot, earlier: "Keys | None" = None) -> None:
-        """What `earlier` read of the uncommitted files is not read again."""
+        """Take over what `earlier` read of the uncommitted files, and catch up with the working tree."""
         self._index = index
         self.live = live
         self._state = index.state
@@ -49,19 +66,19 @@ class Keys:
         self.catch_up()
 
     def catch_up(self) -> None:
-        """Hand on the keys of what changed since this worktree was last looked at."""
+        """Pass the keys on to the present versions of the files that changed since this worktree was last seen."""
         name = f"keyed {self._index.repo.worktree}"
         if self._state.get(name, Snapshot) == self.live:
             return
         with self._state.transaction():
             previous = self._state.get(name, Snapshot) or self._state.get("keyed", Snapshot)
             if previous and previous != self.live and self._state.execute("SELECT 1 FROM keyed_names").fetchone():
-                self._hand_on(previous)
+                self._pass_on(previous)
             self._state.set(name, self.live)
             self._state.set("keyed", self.live)
 
     def of(self, snapshot: Snapshot, versions: Sequence[Version]) -> list[dict[Entity, str]]:
-        """The keys of each version's entities."""
+        """Return the keys of each version's entities."""
         if any(self._recalled(version) is None for version in versions):
             with self._state.transaction():
                 new = [version for version in versions if self._recalled(version) is None]
@@ -83,11 +100,11 @@ class Keys:
             path for (path,) in self._state.among("SELECT DISTINCT path FROM keyed_names WHERE key IN ?*", list(keys))
         ]
 
-    def _stored(self, path: str, blob: str | None) -> Stored:
+    def _stored(self, path: str, blob: str | None) -> list[_StoredKey]:
         row = self._state.execute(
             "SELECT keys FROM keyed_versions WHERE path = ? AND blob = ?", (path, blob)
         ).fetchone()
-        return msgspec.msgpack.decode(row[0], type=Stored) if row else []
+        return msgspec.msgpack.decode(row[0], type=list[_StoredKey]) if row else []
 
     def _by_entity(self, version: Version) -> dict[Entity, str]:
         spare: dict[tuple[str, int], list[str]] = {}
@@ -96,45 +113,56 @@ class Keys:
         return {entity: keys.pop() for entity in version.entities if (keys := spare.get((entity.name, entity.first)))}
 
     def _recalled(self, version: Version) -> dict[Entity, str] | None:
+        """Return the known keys of a version's entities, or None if any entity lacks one."""
         keys = self._known.get((version.path, version.blob))
         if keys is None or not all(map(keys.__contains__, version.entities)):
             keys = self._known[version.path, version.blob] = self._by_entity(version)
         return keys if len(keys) == len(version.index_of) else None
 
-    def _hand_on(self, previous: Snapshot) -> None:
-        index, repo = self._index, self._index.repo
-        if not index.repo.has_commit_of(previous):
+    def _pass_on(self, previous: Snapshot) -> None:
+        """Pass the keys of the entities in `previous` on to their successors in the working tree."""
+        index = self._index
+        previous, gone = self._readable(previous)
+        step = Step(index, previous, self.live, seen=lambda: journal.moves(index, self.live.commit))
+        query = "SELECT DISTINCT path FROM keyed_names WHERE path IN ?*"
+        keyed = {path for (path,) in self._state.among(query, [change.old_path for change in step.changes])}
+        changes = [change for change in step.changes if change.old_path in keyed]
+        inherited = self._from_predecessors(step, changes) | self._renamed_intact(gone, step)
+        paths = {path for path, _ in inherited} | {change.new_path for change in changes} | gone.keys()
+        versions = [version for path in sorted(paths) if (version := index.outlines.version_in(self.live, path))]
+        self._assign(self.live, versions, inherited)
+
+    def _readable(self, previous: Snapshot) -> tuple[Snapshot, dict[str, str]]:
+        """Return a snapshot as far as it can still be read, and its uncommitted files whose text is gone."""
+        repo = self._index.repo
+        if not repo.has_commit_of(previous):
             # The commit was rewritten and pruned, so the versions last keyed stand in for it.
             rows = self._state.execute("SELECT path, blob FROM keyed_versions ORDER BY rowid")
             previous = Snapshot(self.live.commit, dict(rows))
         # No copy is kept of an uncommitted version. Where one is gone, the committed version stands in for it.
         gone = {path: blob for path, blob in previous.overlay.items() if blob and not repo.objects.id_of(blob)}
-        previous = Snapshot(previous.commit, {path: previous.overlay[path] for path in previous.overlay.keys() - gone})
-        step = Step(index, previous, self.live, seen=lambda: journal.moves(index, self.live.commit))
-        query = "SELECT DISTINCT path FROM keyed_names WHERE path IN ?*"
-        keyed = {path for (path,) in self._state.among(query, [change.old_path for change in step.changes])}
-        changes = [change for change in step.changes if change.old_path in keyed]
+        overlay = {path: previous.overlay[path] for path in previous.overlay.keys() - gone}
+        return Snapshot(previous.commit, overlay), gone
+
+    def _from_predecessors(self, step: Step, changes: list[FileChange]) -> _Inheritance:
+        """Return the keys that the entities of the changed files pass on to their successors."""
+        index = self._index
         olds = index.outlines.versions(
             (c.old_path, c.old_blob) for c in changes if c.old_blob and index.blobs.is_readable(c.old_blob)
         )
-        olds = [index.outlines.as_saved(previous, version) for version in olds]
-        self._assign(previous, [version for version in olds if self._recalled(version) is None], {})
-
-        carried: Carried = {}
+        olds = [index.outlines.as_saved(step.old, version) for version in olds]
+        self._assign(step.old, [version for version in olds if self._recalled(version) is None], {})
+        inherited: _Inheritance = {}
         for old, new in self._counterparts(step, olds, stepwise=True):
             assert old.entity is not None
             assert new.entity is not None
             stayed = (old.path, old.entity.name) == (new.path, new.entity.name)
-            if stayed or (new.path, new.entity) not in carried:
-                carried[new.path, new.entity] = (self._known[old.path, old.blob][old.entity], stayed)
-        carried |= self._renamed_intact(gone, step)
-        paths = {path for path, _ in carried} | {change.new_path for change in changes} | gone.keys()
-        self._assign(
-            self.live, [v for path in sorted(paths) if (v := index.outlines.version_in(self.live, path))], carried
-        )
+            if stayed or (new.path, new.entity) not in inherited:
+                inherited[new.path, new.entity] = _Inherited(self._known[old.path, old.blob][old.entity], stayed)
+        return inherited
 
-    def _renamed_intact(self, gone: dict[str, str], step: Step) -> Carried:
-        """The keys of entities that left versions whose text is `gone`, for the entities that have their very code."""
+    def _renamed_intact(self, gone: dict[str, str], step: Step) -> _Inheritance:
+        """Return the keys that pass from versions whose text is `gone` to new entities with exactly the same code."""
         index, vanished = self._index, dict[int, list[str]]()
         for path, blob in gone.items():
             now = index.outlines.version_in(self.live, path) if (stored := self._stored(path, blob)) else None
@@ -144,25 +172,29 @@ class Keys:
                 vanished.setdefault(whole, []).append(key)
         paths = index.scope.indexed(change.new_path for change in step.changes) if vanished else []
         return {
-            (version.path, entity): (keys[0], False)
+            (version.path, entity): _Inherited(keys[0], stayed=False)
             for version in filter(None, (index.outlines.version_in(self.live, path) for path in paths))
             for earlier in [{name for name, _, _ in self._stored(version.path, gone.get(version.path))}]
             for entity in version.entities
             if entity.name not in earlier and len(keys := vanished.get(entity.whole, [])) == 1
         }
 
-    def _from_live(self, snapshot: Snapshot, versions: list[Version]) -> Carried:
-        """An entity of another commit has the key of what it is in the working tree."""
+    def _from_live(self, snapshot: Snapshot, versions: list[Version]) -> _Inheritance:
+        """Give each entity of another commit the key of its counterpart in the working tree."""
         pairs = self._counterparts(Step(self._index, snapshot, self.live), versions, stepwise=False)
         now = {new.path: self._index.outlines.version_of(new) for _, new in pairs}
         keys = dict(zip(now, self.of(self.live, list(now.values())), strict=True))
         return {
-            (old.path, old.entity): (key, old.path == new.path)
+            (old.path, old.entity): _Inherited(key, old.path == new.path)
             for old, new in pairs
             if old.entity and new.entity and (key := keys[new.path].get(new.entity))
         }
 
     def _counterparts(self, step: Step, olds: list[Version], stepwise: bool) -> list[tuple[Spot, Spot]]:
+        """Pair the entities of `olds` with their successors after the step.
+
+        With `stepwise`, those that the step as a whole loses are followed commit by commit.
+        """
         if not olds:
             return []
         index = self._index
@@ -170,19 +202,23 @@ class Keys:
         matching = match([(old, index.outlines.version_in(step.new, old.path)) for old in olds])
         pairs = {old.spot: new.spot for old, new in matching.forward.items() if old.entity.name == new.entity.name}
         missing = [item.spot for item in matching.old if item.spot not in pairs]
-        if len(missing) > _FOLLOWED_SINGLY:
-            whole = match(step.versions([c for c in step.files if index.scope.languages([c.new_path])[c.new_path]]))
-            found = {old.spot: new.spot for old, new in whole.forward.items()}
-            pairs |= {spot: found[spot] for spot in missing if spot in found}
-        else:
-            pairs |= {spot: spots[0] for spot in missing if len(spots := step.forward(spot).spots) == 1}
+        pairs |= self._successors(step, missing)
         missing = [spot for spot in missing if spot not in pairs]
         if stepwise and 0 < len(missing) <= _FOLLOWED_SINGLY:
             steps = self._commit_by_commit(step)
             pairs |= {spot: end for spot in missing if steps and (end := _through(steps, spot))}
         return [(old, new) for old, new in pairs.items() if new.blob == index.repo.blob(step.new, new.path)]
 
+    def _successors(self, step: Step, spots: list[Spot]) -> dict[Spot, Spot]:
+        """Return the successor, in any file, of each spot that has exactly one."""
+        if len(spots) <= _FOLLOWED_SINGLY:
+            return {spot: after[0] for spot in spots if len(after := step.forward(spot).spots) == 1}
+        sources = [change for change in step.files if self._index.scope.languages([change.new_path])[change.new_path]]
+        successors = {old.spot: new.spot for old, new in match(step.versions(sources)).forward.items()}
+        return {spot: successors[spot] for spot in spots if spot in successors}
+
     def _commit_by_commit(self, step: Step) -> list[Step]:
+        """Split a step into one for each commit. The list is empty if the step spans no commit, or too many."""
         if not step.new.commit or step.old.commit == step.new.commit:
             return []
         line = commits.first_parents(
@@ -191,29 +227,33 @@ class Keys:
         snapshots = [step.old, *map(Snapshot, reversed(line)), step.new]
         return [Step(self._index, *pair) for pair in pairwise(snapshots)] if len(line) < _COMMITS_STEPPED else []
 
-    def _assign(self, snapshot: Snapshot, versions: list[Version], carried: Carried) -> None:
-        """Give each entity the first key on offer that no other entity of the snapshot has."""
-        offers = {
+    def _assign(self, snapshot: Snapshot, versions: list[Version], inherited: _Inheritance) -> None:
+        """Give each entity the first of its candidate keys that no other entity of the snapshot has, or a new one."""
+        candidates = {
             (v.path, entity): keys
             for v in versions
-            for entity, keys in self._offers(v, carried, snapshot == self.live).items()
+            for entity, keys in self._candidate_keys(v, inherited, snapshot == self.live).items()
         }
         own = {version.path for version in versions}
-        elsewhere = set(self._paths_of({key for keys in offers.values() for key in keys if key})) - own
+        elsewhere = set(self._paths_of({key for keys in candidates.values() for key in keys if key})) - own
         taken = {key for path in elsewhere for _, _, key in self._stored(path, self._index.repo.blob(snapshot, path))}
         given: dict[tuple[str, Entity], str] = {}
-        for rank in range(max(map(len, offers.values()), default=0)):
-            for holder, keys in offers.items():
+        for rank in range(max(map(len, candidates.values()), default=0)):
+            for holder, keys in candidates.items():
                 if holder not in given and rank < len(keys) and (key := keys[rank]) and key not in taken:
                     given[holder] = key
                     taken.add(key)
         stamp = int(time.time())
         for version in versions:
-            chosen = {e: given.get((version.path, e)) or self._mint(version, e, stamp, taken) for e in version.entities}
+            chosen = {
+                e: given.get((version.path, e)) or self._new_key(version, e, stamp, taken) for e in version.entities
+            }
             self._remember(version, chosen)
 
-    def _offers(self, version: Version, carried: Carried, is_live: bool) -> dict[Entity, list[str | None]]:
-        """The keys that each entity could have, in the order of their claim."""
+    def _candidate_keys(
+        self, version: Version, inherited: _Inheritance, is_live: bool
+    ) -> dict[Entity, list[str | None]]:
+        """Return the keys that each entity could have, with the one to which it has the best claim first."""
         before = self._by_entity(version)
         named: dict[str, list[tuple[str, int, int]]] = {}
         query = "SELECT name, key, signature, whole FROM keyed_names WHERE path = ? ORDER BY rowid DESC"
@@ -222,23 +262,23 @@ class Keys:
         telling = [entity.whole for entity in version.entities if is_live and entity.weight >= _TELLING_TOKENS]
         query = "SELECT name, whole, key FROM keyed_names WHERE whole IN ?* ORDER BY rowid"
         cut = {(name, whole): key for name, whole, key in self._state.among(query, telling)}
-        offers = {}
+        candidates = {}
         for entity in version.entities:
-            key, stayed = carried.get((version.path, entity), (None, False))
+            key, stayed = inherited.get((version.path, entity), (None, False))
             namesakes = named.get(_slot(entity), [])[:_VERSIONS_KEPT]
             equal: list[str | None] = [key for key, _, whole in reversed(namesakes) if whole == entity.whole]
             alone = len(version.namesakes[entity.name]) == 1
-            offers[entity] = [
-                key if stayed else None,  # Its own a moment ago.
-                before.get(entity),  # Its own when this very version was last seen.
-                key,  # That of what it was renamed or moved from.
+            candidates[entity] = [
+                key if stayed else None,  # The key that it had in the previous version.
+                before.get(entity),  # The key that it had when this very version was last seen.
+                key,  # The key of the entity that it was renamed or moved from.
                 *(equal or [None]),
                 next((key for key, signature, _ in namesakes if alone or signature == entity.signature), None),
-                cut.get((_slot(entity), entity.whole)),  # That of what was cut from another file earlier.
+                cut.get((_slot(entity), entity.whole)),  # The key of the same code, cut from another file earlier.
             ]
-        return offers
+        return candidates
 
-    def _mint(self, version: Version, entity: Entity, stamp: int, taken: set[str]) -> str:
+    def _new_key(self, version: Version, entity: Entity, stamp: int, taken: set[str]) -> str:
         parent = version.entities[entity.parent].name if entity.parent >= 0 else entity.name.removesuffix(entity.short)
         names = [re.sub(r"[\s:]+", "_", name) for name in (entity.short, parent.rstrip(".")) if name]
         path = "__" + re.sub(r"\W", "_", version.path)
@@ -268,6 +308,7 @@ class Keys:
 
 
 def _slot(entity: Entity) -> str:
+    """Return the name under which an entity's key is stored. It includes the entity's group of kinds."""
     return f"{group_of(entity.kind)} {entity.name}"
 
 

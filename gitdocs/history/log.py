@@ -28,6 +28,8 @@ class Event(NamedTuple):
 
 
 class _Entry(NamedTuple):
+    """A commit that gave a path a new blob. `position` is its place in git's log of that path."""
+
     position: int
     commit: Commit
     blob: str | None
@@ -55,7 +57,7 @@ class _Revisions:
         self._stream = self._unread()
 
     def creator(self, blob: str, start: int) -> _Entry | None:
-        """The first commit from position `start` on that gave the path this blob."""
+        """Return the first commit from position `start` on that gave the path this blob."""
         entries = self._by_blob.setdefault(blob, [])
         while not entries or entries[-1].position < start:
             commit, changes = next(self._stream, (None, []))
@@ -88,7 +90,7 @@ class Past:
             revisions.close()
 
     def events(self, spot: Spot) -> Iterator[Event]:
-        """Newest first."""
+        """Yield the commits that changed a spot, newest first."""
         order = count()
         waiting: list[tuple[int, int, _Revisions, _Entry, Spot]] = []
         seen: set[tuple[str, str]] = set()
@@ -121,7 +123,7 @@ class Past:
     def _next_change(
         self, revisions: _Revisions, start: int, spot: Spot, seen: set[tuple[str, str]]
     ) -> tuple[_Entry | None, Spot]:
-        """The next commit that may have changed the spot, and the spot as that commit left it."""
+        """Return the next commit that may have changed the spot, and the spot as that commit left it."""
         unchanged = UnchangedText(spot, self._index.blobs.read, self._index.outlines)
         entries: list[_Entry] = []
         blobs: list[str] = []
@@ -140,7 +142,10 @@ class Past:
         return (entries[passed] if passed < len(entries) else None), spot
 
     def _sources(self, entry: _Entry, spot: Spot) -> list[tuple[str, Spot]]:
-        """The spot in each parent that had it. As in git, a parent that had it just as it is stands alone."""
+        """Return the spot as it was in each parent that had it.
+
+        As in git, if one parent had it unchanged, only that parent is returned.
+        """
         found = []
         # A parent that has the path comes first, which spares comparing the two whole sides of most merges.
         for parent, _ in sorted(
@@ -155,12 +160,15 @@ class Past:
         return found
 
     def _is_inherited(self, sources: list[tuple[str, Spot]], spot: Spot) -> bool:
-        """Whether each change that a merge shows against one parent was already made in another."""
+        """Return whether each change that a merge shows against one parent was already made in another."""
         changes = [set(words(self._index, before, spot)) for _, before in sources]
         return bool(changes) and not set.intersection(*changes)
 
     def _original(self, commit: Commit, spot: Spot) -> list[tuple[str, Spot]]:
-        """A file that was copied, and whose original lost the spot soon after, was moved in two steps."""
+        """Return the spot in the file from which this commit copied its file, if that original lost it soon after.
+
+        Such a file was moved in two steps.
+        """
         index, parent = self._index, commit.parents[0]
         name, text = spot.path.rpartition("/")[2], index.blobs.read(spot.blob)
         for path, blob in index.repo.files(Snapshot(parent)).items() if text.strip() else ():
@@ -178,7 +186,7 @@ class Past:
 
 
 def words(index: Index, before: Spot | None, after: Spot) -> tuple[str, ...]:
-    """What happened to a spot. Its history counts a change to anything inside it."""
+    """Return the words for what happened to a spot. A change to anything inside it counts as a change to it."""
     if before is None:
         return ("added",)
     if after.kind == "file":

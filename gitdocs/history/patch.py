@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gitdocs.git.lines import Hunk, text_hunks
-from gitdocs.history.diff import Side, loose_lines
+from gitdocs.history.diff import Side, lines_outside_children
 from gitdocs.index.index import Index
 from gitdocs.match.hashes import BOM
 from gitdocs.model.pieces import LineReader
@@ -23,6 +23,7 @@ class Numbered(NamedTuple):
 
 
 def own_patch(before: Side | None, after: Side | None) -> str:
+    """Return the patch of an entity's own lines, without those of its children."""
     sides = [side for side in (before, after) if side]
     if any(is_binary(side.version.source) for side in sides):
         return ""
@@ -30,7 +31,7 @@ def own_patch(before: Side | None, after: Side | None) -> str:
 
 
 def spot_patch(index: Index, before: Spot | None, after: Spot | None) -> str:
-    """Of all the lines of a spot, its children's too."""
+    """Return the patch of all the lines of a spot, including those of its children."""
     texts = [index.blobs.read(spot.blob) if spot else b"" for spot in (before, after)]
     if any(map(is_binary, texts)):
         return ""
@@ -39,7 +40,7 @@ def spot_patch(index: Index, before: Spot | None, after: Spot | None) -> str:
 
 
 def _plain(source: bytes) -> bytes:
-    """The text without a byte order mark, and with a Unix line end after every line."""
+    """Return the text without a byte order mark, and with a Unix line end after every line."""
     text = source.removeprefix(BOM).replace(b"\r\n", b"\n")
     return text if text[-1:] in (b"", b"\n") else text + b"\n"
 
@@ -54,7 +55,7 @@ def _own_lines(side: Side | None) -> Numbered:
     if side is None or side.kind == "file":
         return _lines(side.version.source if side else b"", None)
     reader, kept, numbers = LineReader(_plain(side.version.source)), [], array("I")
-    for run in loose_lines(side.version, side.entity):
+    for run in lines_outside_children(side.version, side.entity):
         text = reader.read(run.start - 1, run.stop - 1)
         # Blank lines that only part one child from the next belong to neither.
         if filled := len(text.rstrip()):
@@ -94,7 +95,7 @@ def _hunks(old: Numbered, new: Numbered) -> Iterator[Hunk]:
 
 
 def _grouped(found: Iterator[Hunk]) -> Iterator[tuple[Hunk, bool]]:
-    """Each hunk, and whether it is the last under its heading. Hunks whose context lines meet share a heading."""
+    """Yield each hunk, and whether it is the last under its heading. Hunks whose context lines meet share a heading."""
     hunk = next(found, None)
     while hunk:
         following = next(found, None)

@@ -1,6 +1,6 @@
 """One step between two states of the repository, and where it takes a file, an entity or a range."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,21 +15,25 @@ from gitdocs.model.snapshot import FileChange, Snapshot
 from gitdocs.model.version import Spot, Version
 from gitdocs.syntax.registry import family
 
-_SUSPECTS = 10
+_CANDIDATE_FILES = 10
 """How many other files, on each side, are parsed in search of one entity."""
 _BLANK = (b"", b"\n", b"\n\n", b"\r\n", b" ", b" \n", hashes.BOM)
-"""Empty files as editors save them. Known by their ids, so that a move of thousands of files reads none."""
+"""Empty files as editors save them. They are recognised by blob id, so that a move of thousands of files reads none."""
 
 
 class Outcome(NamedTuple):
+    """Where a step takes a spot."""
+
     spots: tuple[Spot, ...] = ()
-    """None where the target is gone, and several where they are equally good."""
+    """The spot's new places. There are none if it is gone, and several if they are equally good."""
     likeness: float = 1.0
     sure: bool = False
-    """The target kept its name and most of its content, so a closer look would find nothing else."""
+    """True if the target kept its name and most of its content, so that a search of other files is not needed."""
 
 
 class Step:
+    """The difference between two snapshots, through which a spot can be followed forward or backward."""
+
     def __init__(
         self,
         index: Index,
@@ -38,12 +42,16 @@ class Step:
         changes: list[FileChange] | None = None,
         seen: Callable[[], Mapping[str, str]] = dict,
     ) -> None:
-        """`seen` gives moves of files that were observed as they happened."""
+        """Compare `old` with `new`.
+
+        `changes` can be given if they are known already. `seen` gives the moves of files that scans observed as they
+        happened.
+        """
         self.index = index
         self.old = old
         self.new = new
         self._seen = seen
-        self._matchings: Recent[tuple[object, ...], Matching] = Recent(8, lambda _: 1)
+        self._matchings: Recent[Hashable, Matching] = Recent(8, lambda _: 1)
         self._words: dict[FileChange, tuple[set[str], set[str]]] = {}
         if changes is not None:
             self.changes = changes
@@ -78,19 +86,21 @@ class Step:
 
     @cached_property
     def files(self) -> list[FileChange]:
-        """The changes, with each rename as one."""
+        """Return the changes, with the deletion and the addition of each renamed file joined into one."""
         by_path = {change.new_path: change for change in self.changes}
         for old, new in self.renames.pairs.items():
             by_path[new] = FileChange(old, by_path.pop(old).old_blob, new, by_path[new].new_blob)
         return list(by_path.values())
 
     def versions(self, files: list[FileChange]) -> list[FilePair]:
+        """Return each changed file as it was and as it is, parsed."""
         sides = [side for c in files for side in ((c.old_path, c.old_blob), (c.new_path, c.new_blob))]
         loaded = iter(self.index.outlines.versions((path, blob) for path, blob in sides if blob))
         versions = [next(loaded) if blob else None for _, blob in sides]
         return [self._mended(old, new) for old, new in zip(versions[::2], versions[1::2], strict=True)]
 
     def _mended(self, old: Version | None, new: Version | None) -> FilePair:
+        """Repair the outline of a side that has a syntax error with the help of the other side."""
         if old and new:
             old = self.index.outlines.as_saved(self.old, old)
             return (
@@ -111,13 +121,13 @@ class Step:
         if spot.kind == "file":
             return Outcome(tuple(Spot(*file) for file in files), sure=len(files) == 1)
         here = self.index.outlines.version_of(spot)
-        if len(files) > 1:  # Identical copies.
+        if len(files) > 1:  # The file has several identical successors.
             return Outcome(tuple(Spot(path, blob, spot.entity, spot.lines, spot.outline) for path, blob in files))
         there = self.index.outlines.mended(self.index.outlines.version(*files[0]), here) if files else None
         if spot.lines:
             return self._follow_lines(spot.lines, here, there, back)
         if there and there.outline.skipped:
-            # Nothing can be said of this version, so the entity waits in the last one that could be read.
+            # This version could not be parsed, so the entity keeps its place in the last one that could.
             return Outcome((Spot(there.path, spot.blob, spot.entity, None, here.outline),), sure=True)
         own = (there, here) if back else (here, there)
         outcome = _outcome(self.match([own]), spot, back)
@@ -125,11 +135,11 @@ class Step:
             return outcome
         assert spot.entity is not None
         words = set(similarity.words(similarity.code(here, spot.entity.start, spot.entity.end)))
-        others = self._suspects(words, here, back)
+        others = self._candidate_files(words, here, back)
         return _outcome(self.match([own, *self.versions(others)]), spot, back) if others else outcome
 
     def _counterparts(self, spot: Spot, back: bool) -> list[tuple[str, str]]:
-        """The spot's file on the other side."""
+        """Return the path and blob of the spot's file on the other side of the step. There can be none or several."""
         snapshot = self.old if back else self.new
         if blob := self.index.repo.blob(snapshot, spot.path):
             return self._displaced(spot, blob, back) or [(spot.path, blob)]
@@ -142,7 +152,7 @@ class Step:
         return [(path, blob) for path in paths if (blob := self.index.repo.blob(snapshot, path))]
 
     def _displaced(self, spot: Spot, blob: str, back: bool) -> list[tuple[str, str]]:
-        """Where a file went intact, if quite another took its name in the same step."""
+        """Return where a file was moved unchanged, if a quite different file took its path in the same step."""
         if spot.kind != "file" or blob == spot.blob:
             return []
         source = self.index.blobs.read(spot.blob)
@@ -152,6 +162,7 @@ class Step:
         return [(change.new_path, spot.blob) for change in changes if change.new_blob == spot.blob]
 
     def match(self, files: list[FilePair]) -> Matching:
+        """Match the entities of these files, reusing a recent result if there is one."""
         key = tuple(v and (v.path, v.blob, v.mended, v.outline.language) for file in files for v in file)
         if len(files) == 1 and self.new.live and (self.old.commit, self.old.overlay) == (self.new.commit, {}):
             # Diffs and notes both ask for this, and ask again after each save of any other file.
@@ -160,30 +171,38 @@ class Step:
             return known[1] if known and known[0] == key else self.index.matched.put(path, (key, match(files)))[1]
         return self._matchings.get(key) or self._matchings.put(key, match(files))
 
-    def _suspects(self, words: set[str], here: Version, back: bool) -> list[FileChange]:
-        """The other changed files that could hold these words now, and those whose entities could compete."""
-        languages = self.index.scope.languages([change.new_path for change in self.changes])
-        kin = family(here.outline.language)
-        paths = {path for path, language in languages.items() if family(language or "") == kin} - {here.path}
-        if not any(c.old_blob if back else c.new_blob for c in self.changes if c.new_path in paths):
+    def _candidate_files(self, words: set[str], here: Version, back: bool) -> list[FileChange]:
+        """Return the other changed files that are worth parsing in search of a target with these words.
+
+        They are the files that gained many of the words, and those that lost many, whose entities could compete for the
+        same successor.
+        """
+        files = self._related_changes(here, back)
+        if not files:
             return []
-        files = [
-            c for c in self.files if c.new_path in paths and (c.old_path != here.path) and c.old_blob != c.new_blob
-        ]
         self.index.repo.objects.need(blobs_of(files))
         found: dict[FileChange, None] = {}
         for side in (0, 1) if back else (1, 0):
             present = [c for c in files if (c.old_blob, c.new_blob)[side]]
             shared = {change: len(words & self._changed_words(change)[side]) for change in present}
-            best = sorted(shared, key=lambda change: -shared[change])[:_SUSPECTS]
+            best = sorted(shared, key=lambda change: -shared[change])[:_CANDIDATE_FILES]
             found |= dict.fromkeys(change for change in best if shared[change] >= thresholds.SHARED_WORDS * len(words))
             if not found:
                 break
-        # In one order, so that neighbours with the same suspects share a matching.
+        # The order is always the same, so that entities which lead to the same files can share one matching.
         return [change for change in files if change in found]
 
+    def _related_changes(self, here: Version, back: bool) -> list[FileChange]:
+        """Return the changes to other files in the same family of languages, unless none can have received code."""
+        languages = self.index.scope.languages([change.new_path for change in self.changes])
+        kin = family(here.outline.language)
+        paths = {path for path, language in languages.items() if family(language or "") == kin} - {here.path}
+        if not any(c.old_blob if back else c.new_blob for c in self.changes if c.new_path in paths):
+            return []
+        return [c for c in self.files if c.new_path in paths and c.old_path != here.path and c.old_blob != c.new_blob]
+
     def gaining(self, words: set[str], name: str, path: str) -> list[str]:
-        """The files, in the language of `path`, whose new lines have `name` or most of `words`."""
+        """Return the files, in the language of `path`, whose new lines have `name` or most of `words`."""
         languages = self.index.scope.languages([path, *(change.new_path for change in self.changes)])
         kin = family(languages[path] or "")
         named = set(similarity.words(name.encode()))
@@ -195,10 +214,10 @@ class Step:
             shared[change.new_path] = len(words & gained) / (len(words) or 1) + bool(named and named <= gained)
         return sorted(
             (path for path in shared if shared[path] > thresholds.RETURNED_WORDS), key=lambda path: -shared[path]
-        )[:_SUSPECTS]
+        )[:_CANDIDATE_FILES]
 
     def _changed_words(self, change: FileChange) -> tuple[set[str], set[str]]:
-        """The words of the lines that a file lost, and of those that it gained."""
+        """Return the words of the lines that a file lost, and of those that it gained."""
         blobs = (change.old_blob, change.new_blob)
         if change not in self._words:
             known = self.index.changed_words.get(blobs)
@@ -208,7 +227,7 @@ class Step:
         return self._words[change]
 
     def _follow_lines(self, lines: tuple[int, int], here: Version, there: Version | None, back: bool) -> Outcome:
-        """Within the entity around them, wherever that went; or else to where the same lines turned up."""
+        """Follow a range within the entity around it, wherever that went, or else to where its lines were pasted."""
         carried, home = None, there
         around = here.around(*lines)
         homes = self._follow(here.spot(around), back).spots if around else ()
@@ -220,20 +239,22 @@ class Step:
         if home and carried and carried.kept == 1:
             return Outcome((home.spot(lines=carried.lines),), sure=True)
 
-        text = ranges.text_of(here, lines)
-        if similarity.telling_words(text) >= thresholds.TELLING_WORDS and not (
-            there and ranges.has_twin(text, here, there)
-        ):
-            others = self.versions(self._suspects(set(similarity.words(text)), here, back))
-            files = [(here, there), *((new, old) if back else (old, new) for old, new in others)]
-            pasted = [new.spot(lines=found) for old, new in files if new for found in ranges.pasted(text, old, new)]
-            if pasted:
-                return Outcome(tuple(pasted))
+        if pasted := self._pasted(ranges.text_of(here, lines), here, there, back):
+            return Outcome(tuple(pasted))
         return Outcome((home.spot(lines=carried.lines),), carried.kept) if home and carried else Outcome()
+
+    def _pasted(self, text: bytes, here: Version, there: Version | None, back: bool) -> list[Spot]:
+        """Return the places where the step added these lines, if they are distinctive enough to be recognised."""
+        is_trivial = similarity.telling_words(text) < thresholds.TELLING_WORDS
+        if is_trivial or (there and ranges.has_twin(text, here, there)):
+            return []
+        others = self.versions(self._candidate_files(set(similarity.words(text)), here, back))
+        files = [(here, there), *((new, old) if back else (old, new) for old, new in others)]
+        return [new.spot(lines=lines) for old, new in files if new for lines in ranges.pasted(text, old, new)]
 
 
 class Steps:
-    """Steps between commits. The latest few are kept, with all that they have worked out."""
+    """Makes the steps between commits, and keeps the latest few with all that they have worked out."""
 
     def __init__(self, index: Index, kept: int) -> None:
         self._index = index

@@ -21,7 +21,7 @@ _SHORT_HISTORY = 60
 
 class Timeline:
     def __init__(self, index: Index, tip: str, floor: str | None) -> None:
-        """Covers the commits from `floor`, or from the beginning, to `tip`."""
+        """Cover the commits from `floor`, or from the beginning of history, to `tip`."""
         self.index = index
         self.tip = tip
         self.nodes = commits.graph(index.repo, tip, floor)
@@ -36,7 +36,10 @@ class Timeline:
         self._steps = Steps(index, 128)
 
     def _walk(self) -> None:
-        """Depth first, numbering each commit on the way in and out: a span holds those whose way leads through it."""
+        """Number the commits depth first, each as it is entered and as it is left.
+
+        The two numbers of a commit enclose those of every commit whose way to the tip leads through it.
+        """
         clock, entered = 0, {self.tip: 0}
         stack = [(self.tip, iter(self.parents(self.tip)))]
         while stack:
@@ -60,18 +63,18 @@ class Timeline:
         return [commit for commit in self._order if commit in self.nodes]
 
     def distance(self, commit: str) -> int:
-        """Smaller for a commit that is nearer to the tip on the same way."""
+        """Return a number that is smaller for a commit that is nearer to the tip on the same way."""
         return self._order[commit][0]
 
     def way(self, start: str) -> Iterator[str]:
-        """The commits that have a step after them, from `start` on."""
+        """Yield the commits on the way from `start` to the tip, without the tip itself."""
         while start != self.tip:
             yield start
             start = self.next[start]
 
     @cached_property
     def joins(self) -> dict[str, str]:
-        """For each commit, the one on the tip's first-parent line that brought it in."""
+        """Map each commit to the one on the tip's first-parent line that merged it, or to itself if it is on it."""
         joins = {self.tip: self.tip}
         for commit in reversed(self._order):
             if after := self.next.get(commit):
@@ -83,7 +86,7 @@ class Timeline:
         return self._steps.between(start, self.next[start], self._complete.get(start))
 
     def steps(self, start: str, limit: int) -> list[Step]:
-        """The next steps from `start`, with their changes read together."""
+        """Return the next steps from `start`. Their changes are read with one call of git."""
         way = list(islice(self.way(start), limit))
         unread = [commit for commit in way if commit not in self._complete]
         self._complete |= {commit: [] for commit in unread}
@@ -100,6 +103,7 @@ class Timeline:
         return found
 
     def knows(self, start: str, path: str) -> bool:
+        """Return whether the steps that change `path`, from `start` on, have been loaded."""
         return start == self.tip or start in self._loaded[None] or start in self._loaded.get(path, ())
 
     def load(self, wanted: Iterable[tuple[str, str | None]]) -> None:
@@ -129,7 +133,7 @@ class Timeline:
         return self._touches.keys()
 
     def touches(self, start: str, path: str) -> list[tuple[str, FileChange]]:
-        """The steps that change `path` on the way from `start`, in order, each by the commit that it leaves."""
+        """Return the steps that change `path` on the way from `start`, in order, each by the commit that it leaves."""
         self.load([(start, path)])
         at = self._order[start][0]
         found = [
@@ -150,6 +154,6 @@ class Timeline:
                 self._made[change.new_path].append((order[position], change.new_blob))
 
     def versions(self, path: str) -> list[tuple[str, str]]:
-        """Each commit, on any branch, that gave `path` a new blob, and the blob. Oldest first."""
+        """Return each commit, on any branch, that gave `path` a new blob, together with the blob, oldest first."""
         self.load_versions([path])
         return self._made[path]

@@ -14,13 +14,26 @@ _ROWS_A_WRITE = 2000
 
 
 class Content(NamedTuple):
+    """A version of a file, and where to find it."""
+
     spot: Spot
     snapshot: Snapshot
-    """One that had it."""
+    """A snapshot that has this version."""
+
+
+class _Arrival(NamedTuple):
+    """A commit that put a blob at a path."""
+
+    blob: str
+    path: str
+    commit: str
 
 
 class Versions:
-    """As seen from one snapshot. History is read on first need, and from then on only what is new in it."""
+    """Finds versions of files, as seen from one snapshot.
+
+    History is read when it is first needed, and from then on only what is new in it.
+    """
 
     def __init__(self, index: Index, snapshot: Snapshot) -> None:
         self._index = index
@@ -50,7 +63,7 @@ class Versions:
         return {blob for blob in self._paths if blob.startswith(prefix)}
 
     def current_digests(self, prefix: str) -> set[str]:
-        """The blobs of today's files whose SHA-256 starts with `prefix`."""
+        """Return the blobs of the snapshot's files whose SHA-256 starts with `prefix`."""
         if not self._has_hashed_files:
             self.digests(self._paths)
             self._has_hashed_files = True
@@ -62,7 +75,10 @@ class Versions:
         return {blob for (blob,) in rows}
 
     def past_digests(self, prefix: str, thoroughly: bool) -> set[str]:
-        """Old versions are hashed newest first: all of them if `thoroughly`, and else until one fits."""
+        """Return the blobs in history whose SHA-256 starts with `prefix`.
+
+        Old versions are hashed newest first: all of them if `thoroughly`, and otherwise until one fits.
+        """
         if not thoroughly and (found := self._with_digest(prefix)):
             return found
         if self._to_hash is None:
@@ -77,22 +93,26 @@ class Versions:
     def digests(self, wanted: Collection[str]) -> dict[str, str]:
         query = "SELECT blob, sha256 FROM digests WHERE blob IN ?*"
         known = dict(self._db.among(query, list(wanted)))
-        return known | self._hash(blobs.at_hand(self._repo, [blob for blob in wanted if blob not in known]))
+        return known | self._hash(blobs.available_locally(self._repo, [blob for blob in wanted if blob not in known]))
 
     def committed(self, blob: str) -> list[Content]:
-        """Each path that had the blob, where it last came there."""
+        """Return each path that has had the blob, with the latest commit that put it there."""
         return self._arrivals("blob", blob)
 
     def last_at(self, path: str) -> Content | None:
         return next(iter(self._arrivals("path", path)), None)
 
     def _arrivals(self, column: str, value: str) -> list[Content]:
-        """Newest first, in the snapshot's own history or, if that has none, on other branches."""
+        """Return the versions with this blob or path, newest first and one for each path.
+
+        They come from the snapshot's own history or, if that has none, from other branches.
+        """
         self._read_history()
-        rows = self._db.execute(f"SELECT blob, path, made FROM versions WHERE {column} = ?", (value,)).fetchall()
-        own = sorted((row for row in rows if row[2] in self._ages), key=lambda row: (self._ages[row[2]], row))
+        query = f"SELECT blob, path, made FROM versions WHERE {column} = ?"
+        rows = [_Arrival(*row) for row in self._db.execute(query, (value,))]
+        own = sorted((row for row in rows if row.commit in self._ages), key=lambda row: (self._ages[row.commit], row))
         found: dict[str, Content] = {}
-        for blob, path, commit in own or sorted(row for row in rows if self._repo.shared.id_of(row[2])):
+        for blob, path, commit in own or sorted(row for row in rows if self._repo.shared.id_of(row.commit)):
             found.setdefault(path, Content(Spot(path, blob), Snapshot(commit)))
         return list(found.values())
 
@@ -122,7 +142,7 @@ class Versions:
         """Return the blobs of the history whose SHA-256 is not known yet, newest first."""
         self._read_history()
         query = "SELECT blob FROM versions WHERE blob NOT IN (SELECT blob FROM digests) ORDER BY rowid"
-        return blobs.at_hand(self._repo, list(dict.fromkeys(blob for (blob,) in self._db.execute(query))))
+        return blobs.available_locally(self._repo, list(dict.fromkeys(blob for (blob,) in self._db.execute(query))))
 
     def _hash(self, wanted: Sequence[str]) -> dict[str, str]:
         found = dict(blobs.digests(self._repo, wanted)) if wanted else {}

@@ -22,7 +22,7 @@ class Blobs:
         return source
 
     def is_readable(self, blob: str) -> bool:
-        """Whether the blob is here, and small enough to be read."""
+        """Return whether the blob is here, and small enough to be read."""
         size = self._repo.objects.size(blob)
         return size is not None and size <= READ_LIMIT
 

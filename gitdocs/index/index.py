@@ -26,7 +26,7 @@ class Index:
         self.progress = Progress(listener)
         self.cache = cache_of(repo.home)
         self.state = state_of(repo.local_dir)
-        """What only this clone knows, and cannot work out again."""
+        """The database of what only this clone knows, and cannot work out again."""
         self.blobs = Blobs(repo)
         self.scope = Scope(repo)
         self.outlines = Outlines(repo, self.cache, self.blobs, self.scope, self.progress)

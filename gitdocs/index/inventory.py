@@ -1,4 +1,4 @@
-"""The files of a worktree as of its last indexing, kept by their changes."""
+"""The inventory: the cache's list of a worktree's files as of its last indexing."""
 
 from collections.abc import Iterable
 from zlib import crc32
@@ -16,7 +16,7 @@ def shard_of(path: str) -> int:
 
 
 def update(index: Index, live: Snapshot) -> None:
-    """Parse what changed. The caller holds the worktree's indexing lock."""
+    """Bring the inventory up to date, parsing the files that changed. The caller holds the indexing lock."""
     db, repo, name = index.cache, index.repo, f"indexed {index.repo.worktree}"
     key = index.cache_key()
     previous, previous_key = db.get(name, tuple[Snapshot, str]) or (None, None)
@@ -51,7 +51,7 @@ def in_shards(index: Index, shards: Iterable[int]) -> dict[int, list[tuple[str, 
 
 
 def duplicates(index: Index) -> list[list[str]]:
-    """Groups of files with the same content, other than none."""
+    """Return the groups of files that have the same content. Empty files are left out."""
     repeated = "SELECT blob FROM files WHERE worktree = ?1 AND blob != ?2 GROUP BY blob HAVING count(*) > 1"
     query = f"SELECT blob, path FROM files WHERE worktree = ?1 AND blob IN ({repeated}) ORDER BY blob, path"
     groups: dict[str, list[str]] = {}
@@ -61,7 +61,7 @@ def duplicates(index: Index) -> list[list[str]]:
 
 
 def skipped(index: Index) -> dict[str, str]:
-    """Path to reason, for the source files that could not be parsed."""
+    """Map the path of each source file that could not be parsed to the reason."""
     query = "SELECT path, blob FROM files WHERE worktree = ? AND source AND blob IN ?*"
     files = index.cache.among(query, index.outlines.skipped_blobs(), index.repo.worktree)
     return {

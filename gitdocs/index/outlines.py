@@ -65,7 +65,7 @@ class Outlines:
         return self._versions.get((path, blob)) or self.versions([(path, blob)])[0]
 
     def versions(self, files: Iterable[File]) -> list[Version]:
-        """Return each file with its outline. Those that the cache lacks are parsed side by side."""
+        """Return each file with its outline. Those that the cache lacks are parsed in parallel."""
         files = list(files)
         versions = {file: version for file in files if (version := self._versions.get(file))}
         wanted = [file for file in dict.fromkeys(files) if file not in versions]
@@ -85,7 +85,7 @@ class Outlines:
         return self.as_saved(snapshot, self.version(path, blob)) if blob else None
 
     def mended(self, version: Version, neighbour: Version) -> Version:
-        """Return `version` with the damage of a syntax error undone, as far as a neighbouring version allows."""
+        """Return `version` with the outline that a syntax error damaged repaired, as far as a neighbour allows."""
         if not version.outline.damaged or version.mended or neighbour.outline.language != version.outline.language:
             return version
         from gitdocs.syntax.error_recovery import recover_outline
@@ -96,7 +96,10 @@ class Outlines:
         )
 
     def as_saved(self, snapshot: Snapshot, version: Version) -> Version:
-        """Return an uncommitted version, which may be half typed, mended with the help of the committed one."""
+        """Return a version as the snapshot has it.
+
+        If it is uncommitted and has a syntax error, its outline is repaired with the help of the committed version.
+        """
         if version.outline.damaged and snapshot.commit and version.path in snapshot.overlay:
             committed = self._repo.objects.blob_at(snapshot.commit, version.path)
             return self.mended(version, self.version(version.path, committed)) if committed else version
@@ -140,7 +143,7 @@ class Outlines:
         return [blob for (blob,) in self._cache.execute("SELECT blob FROM outlines WHERE skipped IS NOT NULL")]
 
     def retry_failed_parses(self) -> bool:
-        """Try again the files on which the parser crashed or ran out of time, ever more seldom.
+        """Retry the files on which the parser crashed or ran out of time, at growing intervals.
 
         Returns whether any of them parses now.
         """
@@ -174,7 +177,10 @@ class Outlines:
             self._cache.set("trimmed", newest)
 
     def forget_replaced(self, files: Iterable[File], current: Collection[str | None]) -> None:
-        """Drop uncommitted versions that later saves replaced from memory and, unless `current` again, the cache."""
+        """Drop the outlines of uncommitted versions that later saves have replaced.
+
+        They leave memory at once, and the cache after a while, unless they are `current` again.
+        """
         for path, blob in files:
             self._versions.drop((path, blob))
             self._blobs.forget(blob)

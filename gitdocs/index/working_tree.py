@@ -26,7 +26,7 @@ class WorkingTree:
         self._checksums: Checksums | None = None
 
     def snapshot(self, previous: Snapshot | None = None, saved: Collection[str] = ()) -> Snapshot:
-        """Look at the files. If only the paths `saved` have changed since `previous`, only those are looked at."""
+        """Take a snapshot. If only the paths `saved` have changed since `previous`, only those are looked at."""
         repo, staging, name = self._repo, self._staging(), f"hashed {self._repo.worktree}"
         known = self._cache.get(name, _Hashed)
         hashed = dict(known.files) if known else {}

@@ -95,12 +95,15 @@ async def _choose_lost(server: Server, worktree: Worktree, request: Request) -> 
 
 def _compose(server: Server, worktree: Worktree, path: str) -> None:
     server.await_saves(worktree, path)
-    # The command is answered first: an editor may be waiting for that, and deaf until then.
+    # The command is answered first, because an editor may handle no request until it has that answer.
     server.start(_show(server, path))
 
 
 async def _show(server: Server, path: str) -> None:
-    """Every editor is asked, since Helix can do this and does not say so."""
+    """Ask the editor to open a file, or else tell the user to.
+
+    Every editor is asked, since Helix can do this without declaring it.
+    """
     start = types.Position(compose.TEXT_LINE - 1, 0)
     wish = types.ShowDocumentParams(Path(path).as_uri(), take_focus=True, selection=types.Range(start, start))
     with suppress(JsonRpcException, TimeoutError):

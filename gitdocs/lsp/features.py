@@ -19,7 +19,7 @@ from gitdocs.model.errors import TdocsError
 
 
 def serve() -> None:
-    """Over standard input and output, until the editor leaves."""
+    """Run the server over standard input and output until the editor disconnects."""
     # pygls logs a traceback for each refusal, and some editors show all that a server writes there.
     logging.getLogger("pygls").setLevel(logging.ERROR if os.environ.get("TDOCS_TRACEBACK") else logging.CRITICAL)
     # An editor that git started inherits these, and they would hold for the files of every other repository too.

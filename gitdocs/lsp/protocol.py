@@ -1,4 +1,4 @@
-"""pygls, made to answer every bad request with the protocol's error for it."""
+"""A pygls protocol that answers every bad request with the matching JSON-RPC error."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,7 +28,7 @@ def refusing() -> Iterator[None]:
 
 class Protocol(LanguageServerProtocol):
     def structure_message(self, data: dict[str, Any]) -> Any:
-        """pygls drops a request that it cannot read, and its client would wait for ever."""
+        """Parse a message, and refuse it if it is invalid. Pygls would drop it, and leave the client waiting."""
         try:
             return super().structure_message(data)
         except JsonRpcException as error:
@@ -51,4 +51,4 @@ class Protocol(LanguageServerProtocol):
 
 
 class Answered(Exception):
-    """The client has had its error."""
+    """Raised for a bad request whose error has already been sent to the client."""

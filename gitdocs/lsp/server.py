@@ -1,4 +1,4 @@
-"""The server's state: the open documents by worktree, and what it tells the editor unasked."""
+"""The language server's state, which is the open documents by worktree, and the notifications that it sends."""
 
 import asyncio
 import json
@@ -26,9 +26,9 @@ from gitdocs.render.notes import brief
 from gitdocs.watch.shared_workspace import SharedWorkspace
 
 _TYPING_SECONDS = 0.25
-"""Diagnostics wait for a pause of this length."""
+"""Diagnostics are published after a pause in typing of this length."""
 _POLL_SECONDS = 0.2
-"""Each pause in typing leaves a copy of the text."""
+"""How often the files in which notes are being written are checked for saves."""
 _IDLE_WORKTREES = 4
 """How many worktrees stay open without an open document."""
 
@@ -48,7 +48,7 @@ class Server(LanguageServer):
         self._tasks: set[asyncio.Task[None]] = set()
 
     def find(self, uri: str) -> tuple[Worktree, str] | None:
-        """A document's worktree, and its path there."""
+        """Return a document's worktree and its path there, opening the worktree if need be."""
         file = file_of(uri)
         if file is None:
             return None
@@ -114,7 +114,7 @@ class Server(LanguageServer):
                 continue
             marks = await worktree.in_buffer(uri, buffers.marks, buffer.path)
             if worktree.buffers.get(uri) is not buffer:
-                continue  # It was changed meanwhile, and another round is due.
+                continue  # The document was changed meanwhile, so it will be published again.
             lines = Lines(buffer.text, self.workspace.position_codec)
             found = display.diagnostics(marks, lines)
             # Even unchanged, they are sent again: editors move them along with the text, and not always rightly.
@@ -131,7 +131,10 @@ class Server(LanguageServer):
                 await self.workspace_code_lens_refresh_async(None)
 
     def await_saves(self, worktree: Worktree, path: str) -> None:
-        """The file is watched from here, because an editor reports saves only for the languages it was told to."""
+        """Store a note whenever the file in which it is written is saved.
+
+        The file is polled, because an editor reports saves only for the languages that it was configured for.
+        """
         if worktree not in self._composing:
             self.start(self._poll(worktree))
         self._composing.setdefault(worktree, {})[path] = compose.stamp(path)
@@ -153,7 +156,10 @@ class Server(LanguageServer):
                 self.publish_soon(worktree)
 
     def close(self) -> None:
-        """However the editor left: `:wq` saves a note and ends the server within one poll."""
+        """Store the notes that were saved last, and close the worktrees.
+
+        `:wq` saves a note and ends the server before the next poll.
+        """
         for worktree in self.worktrees.values():
             if worktree in self._composing:
                 with suppress(TdocsError, OSError):
@@ -161,7 +167,7 @@ class Server(LanguageServer):
             worktree.shared.close()
 
     def start(self, work: Coroutine[Any, Any, None]) -> None:
-        """In the background. A failure goes to the editor's log, since it would recur at each keystroke."""
+        """Run `work` in the background. A failure goes to the editor's log, since it would recur at each keystroke."""
 
         def done(task: asyncio.Task[None]) -> None:
             self._tasks.discard(task)

@@ -22,7 +22,7 @@ class File(NamedTuple):
 
 
 def file_of(uri: str) -> File | None:
-    """None for what is no file, is outside every worktree, or is git's own."""
+    """Return the worktree and path of a URI, or None if it is no file, is outside every worktree, or is in `.git`."""
     parts = urlsplit(uri, allow_fragments=False)
     name = os.fsdecode(unquote_to_bytes(parts.path))
     if parts.scheme != "file" or parts.netloc not in ("", "localhost") or "\0" in name:
@@ -36,7 +36,10 @@ def file_of(uri: str) -> File | None:
 
 
 def _is_only_dotfiles(root: str) -> bool:
-    """Opening some file must not set off reading all that a user has, unless they use notes there."""
+    """Return whether the worktree is the user's home folder and has no notes.
+
+    Opening some file there must not set off reading all the files that the user has.
+    """
     return root == os.path.realpath(os.path.expanduser("~")) and not os.path.isdir(os.path.join(root, ".git", "tdocs"))
 
 
@@ -46,7 +49,7 @@ class Worktree:
     def __init__(self, shared: SharedWorkspace) -> None:
         self.shared = shared
         self.buffers: dict[str, Buffer] = {}
-        """By address."""
+        """The open documents, by URI."""
         self.unsaved: set[str] = set()
 
     async def call(self, function: Callable[Concatenate[Workspace, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -55,7 +58,10 @@ class Worktree:
     async def in_buffer(
         self, uri: str, function: Callable[Concatenate[Workspace, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Like `call`, on the files as the editor has them. A document that is not open is read as it was saved."""
+        """Run a function as `call` does, on the files as the editor has them.
+
+        A document that is not open is read as it was saved.
+        """
         viewed = self.buffers.get(uri)
         if viewed is None:
             return await self.call(function, *args, **kwargs)

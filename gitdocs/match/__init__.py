@@ -1,1 +1,1 @@
-"""Pure matching: which file, entity or line of one state is which of another."""
+"""Deciding which files, entities and lines of two snapshots are the same. Nothing here reads a repository."""

@@ -8,33 +8,39 @@ from gitdocs.match.items import Item, Leftovers, Matching, items_of
 from gitdocs.model.version import Version
 
 FilePair = tuple[Version | None, Version | None]
+"""A file as it was and as it is. None means that it is absent on that side."""
 
 _COMPARED_NAMESAKES = 2500
-"""Past this many pairs of changed entities of one name, only position tells them apart."""
+"""If changed entities of one name make more pairs than this, they are paired by position and not compared."""
 
 
 def match(files: Sequence[FilePair]) -> Matching:
-    """Pair the entities of changed files. Each file comes as it was and as it is, renames already paired."""
+    """Pair the entities of changed files.
+
+    Each file is given as it was and as it is, with renames already paired. The phases go from the strongest evidence to
+    the weakest: the same name and code, the same code, the same name, and then similar code. Each phase looks only at
+    what the earlier ones left unpaired.
+    """
     old = [item for number, (version, _) in enumerate(files) for item in items_of(version, number)]
     new = [item for number, (_, version) in enumerate(files) for item in items_of(version, number)]
     matching = Matching(old, new)
 
-    for olds, news in _groups(old, new, lambda item: (item.pair, item.key)):
+    for olds, news in _groups(old, new, lambda item: (item.file, item.key)):
         _pair_equal_namesakes(matching, olds, news)
-    bodies = [frozenset(item.entity.whole for item in matching.left(items)) for items in (old, new)]
+    bodies = [frozenset(item.entity.whole for item in matching.unpaired(items)) for items in (old, new)]
     _pair_intact_bodies(matching)
-    for olds, news in _groups(matching.left(old), matching.left(new), lambda item: (item.pair, item.key)):
+    for olds, news in _groups(matching.unpaired(old), matching.unpaired(new), lambda item: (item.file, item.key)):
         _pair_changed_namesakes(matching, olds, news)
 
-    matching.leftovers = Leftovers(bodies[0], bodies[1], has_lost=bool(matching.left(old)))
-    if matching.leftovers.has_lost and matching.left(new):
-        # Containers go first, since each brings its children along by name.
+    matching.leftovers = Leftovers(bodies[0], bodies[1], has_lost=bool(matching.unpaired(old)))
+    if matching.leftovers.has_lost and matching.unpaired(new):
+        # Entities with children go first, because pairing one also pairs its children by name.
         for choose in (lambda item: item.children, lambda item: not item.children):
             for candidates in (scoring.equal_pairs, scoring.similar_pairs):
-                olds = [item for item in matching.left(old) if choose(item) and item not in matching.tied]
-                _pair_best(matching, candidates(matching, olds, matching.left(new)))
+                olds = [item for item in matching.unpaired(old) if choose(item) and item not in matching.tied]
+                _pair_best(matching, candidates(matching, olds, matching.unpaired(new)))
         _pair_by_children(matching)
-        _pair_best(matching, scoring.slight_pairs(matching))
+        _pair_best(matching, scoring.trivial_pairs(matching))
     _find_merged(matching)
     return matching
 
@@ -42,6 +48,7 @@ def match(files: Sequence[FilePair]) -> Matching:
 def _groups(
     old: Iterable[Item], new: Iterable[Item], key: Callable[[Item], Hashable]
 ) -> list[tuple[list[Item], list[Item]]]:
+    """Group the old and the new items by a key, and return the groups that have items of both sides."""
     groups: dict[Hashable, tuple[list[Item], list[Item]]] = {}
     for side, items in enumerate((old, new)):
         for item in items:
@@ -50,7 +57,10 @@ def _groups(
 
 
 def _pair_equal_namesakes(matching: Matching, olds: list[Item], news: list[Item]) -> None:
-    """Identical twins pair in order, those that kept their position first."""
+    """Pair entities that have the same name and the same code.
+
+    Those that kept their position go first, and other identical ones are paired in order.
+    """
     if len(olds) == len(news):
         same = [(old, new) for old, new in zip(olds, news, strict=True) if _content(old) == _content(new)]
         if len(same) >= len(olds) - 1:
@@ -67,8 +77,11 @@ def _content(item: Item) -> Hashable:
 
 
 def _pair_intact_bodies(matching: Matching) -> None:
-    """A name alone does not outrank the old body found intact under another name or in another place."""
-    old, new = matching.left(matching.old), matching.left(matching.new)
+    """Pair each entity with an exact copy of its code under another name or in another place.
+
+    Such a copy outranks an entity that only has the same name, unless that one is still much like the original.
+    """
+    old, new = matching.unpaired(matching.old), matching.unpaired(matching.new)
     intact = {
         olds[0]: news[0]
         for olds, news in _groups(old, new, lambda item: (item.group, item.entity.whole))
@@ -78,33 +91,33 @@ def _pair_intact_bodies(matching: Matching) -> None:
         return
     spoken_for = {*intact, *intact.values()}
     rivals: dict[Item, list[Item]] = {}
-    for olds, news in _groups(old, new, lambda item: (item.pair, item.key)):
+    for olds, news in _groups(old, new, lambda item: (item.file, item.key)):
         rivals |= dict.fromkeys(olds, news) | dict.fromkeys(news, olds)
     for before, after in intact.items():
         contest = [(item, rival) for item in (before, after) for rival in rivals.get(item, ())]
-        if not contest or not matching.left([before]) or not matching.left([after]):
+        if not contest or not matching.unpaired([before]) or not matching.unpaired([after]):
             continue
         kept_its_name = any(
             rival not in spoken_for
             and item.likeness(rival) >= (thresholds.STILL_ITSELF if item is before else thresholds.MOVED)
             for item, rival in contest
         )
-        if before.substance >= thresholds.TELLING_WORDS and not kept_its_name:
+        if before.telling_words >= thresholds.TELLING_WORDS and not kept_its_name:
             _pair_with_children(matching, before, after)
 
 
 def _pair_changed_namesakes(matching: Matching, olds: list[Item], news: list[Item]) -> None:
-    """By signature, then similarity, then position."""
+    """Pair entities that have the same name but other code: by signature, then by similarity, then by position."""
     if len(olds) == len(news) == 1 and not (_is_overloaded(olds[0]) or _is_overloaded(news[0])):
         matching.pair(olds[0], news[0])
         return
-    # The one implementation stays that, even where a declaration took its signature.
+    # If each side has one overload with a body, those two are paired, even if a declaration took its signature.
     bodies = [[item for item in items if not item.is_declaration] for items in (olds, news)]
     if len(bodies[0]) == len(bodies[1]) == 1 and all(_is_only_body(*side) for side in bodies):
         matching.pair(*bodies[0], *bodies[1])
-    for same in _groups(matching.left(olds), matching.left(news), lambda item: item.entity.signature):
+    for same in _groups(matching.unpaired(olds), matching.unpaired(news), lambda item: item.entity.signature):
         _pair_most_alike(matching, *same, at_least=thresholds.OVERLOAD if len(same[0]) != len(same[1]) else 0)
-    _pair_most_alike(matching, matching.left(olds), matching.left(news), at_least=thresholds.OVERLOAD)
+    _pair_most_alike(matching, matching.unpaired(olds), matching.unpaired(news), at_least=thresholds.OVERLOAD)
 
 
 def _is_overloaded(item: Item) -> bool:
@@ -113,11 +126,13 @@ def _is_overloaded(item: Item) -> bool:
 
 
 def _is_only_body(item: Item) -> bool:
+    """Return whether this is a function whose other overloads are all mere declarations."""
     namesakes = (other for other in item.siblings if other.key == item.key and other is not item)
     return item.group == "callable" and all(other.is_declaration for other in namesakes)
 
 
 def _pair_most_alike(matching: Matching, olds: list[Item], news: list[Item], at_least: float) -> None:
+    """Pair the most similar entities first, leaving unpaired those whose likeness is below `at_least`."""
     if (len(olds) == len(news) == 1 and not at_least) or len(olds) * len(news) > _COMPARED_NAMESAKES:
         ranked = list(zip(olds, news, strict=False))
     else:
@@ -133,20 +148,24 @@ def _pair_most_alike(matching: Matching, olds: list[Item], news: list[Item], at_
 
 
 def _pair_with_children(matching: Matching, old: Item, new: Item) -> None:
+    """Pair two entities, and then their descendants by name."""
     waiting = [(old, new)]
     matching.pair(old, new)
     while waiting:
         old, new = waiting.pop()
         for olds, news in _groups(
-            matching.left(old.children), matching.left(new.children), lambda item: item.local_key
+            matching.unpaired(old.children), matching.unpaired(new.children), lambda item: item.local_key
         ):
             _pair_equal_namesakes(matching, olds, news)
-            _pair_changed_namesakes(matching, matching.left(olds), matching.left(news))
+            _pair_changed_namesakes(matching, matching.unpaired(olds), matching.unpaired(news))
             waiting += [(child, matching.forward[child]) for child in olds if child in matching.forward]
 
 
 def _pair_best(matching: Matching, candidates: list[scoring.Candidate]) -> None:
-    """Best first. An entity with several equally good successors is left unpaired."""
+    """Pair the candidates from the highest rank down.
+
+    An entity with several equally good successors is left unpaired, and is recorded in `matching.tied`.
+    """
     candidates.sort(key=lambda candidate: -candidate.rank)
     by_item: dict[Item, list[scoring.Candidate]] = {}
     for candidate in candidates:
@@ -161,8 +180,8 @@ def _pair_best(matching: Matching, candidates: list[scoring.Candidate]) -> None:
         if old in matching.forward or new in matching.backward or old in matching.tied:
             continue
         equals = [other.new for other in level_with(old, rank)]
-        # As many twins as there were, all in one file, pair in order.
-        in_order = len(equals) == len(level_with(new, rank)) and all(other.pair == new.pair for other in equals)
+        # If identical entities are as many as before and are all in one file, they are paired in order.
+        in_order = len(equals) == len(level_with(new, rank)) and all(other.file == new.file for other in equals)
         if len(equals) == 1 or in_order:
             _pair_with_children(matching, old, new)
         else:
@@ -170,18 +189,21 @@ def _pair_best(matching: Matching, candidates: list[scoring.Candidate]) -> None:
 
 
 def _pair_by_children(matching: Matching) -> None:
-    """A class or section that was rewritten is where most of its children went."""
-    for old in reversed([item for item in matching.left(matching.old) if item.group != "callable"]):
+    """Pair each rewritten class or section with the one to which most of its children went."""
+    for old in reversed([item for item in matching.unpaired(matching.old) if item.group != "callable"]):
         homes = Counter(matching.forward[child].parent for child in old.children if child in matching.forward)
         for new, count in homes.most_common(1):
             is_most = new and 2 * count >= len(old.children) and 3 * count >= len(new.children)
-            if new and is_most and new.group == old.group and len(matching.left([old, new])) == 2:
+            if new and is_most and new.group == old.group and len(matching.unpaired([old, new])) == 2:
                 _pair_with_children(matching, old, new)
 
 
 def _find_merged(matching: Matching) -> None:
-    """Entities that went into one that has another predecessor too: a base class's method, or one that took them in."""
-    lost = [item for item in matching.left(matching.old) if item not in matching.tied]
+    """Find the unpaired old entities that were merged into an entity which is already paired.
+
+    Examples are a method that was pulled up into a base class, and a function that was inlined.
+    """
+    lost = [item for item in matching.unpaired(matching.old) if item not in matching.tied]
     arrived = [new for new, old in matching.backward.items() if not scoring.is_untouched(old, new)] if lost else []
     for _, old, new in sorted(scoring.merging_pairs(matching, lost, arrived), key=lambda candidate: -candidate.rank):
         if old in matching.forward or old in matching.merged:

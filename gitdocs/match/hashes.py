@@ -20,7 +20,7 @@ def content_hash(source: bytes) -> str:
 
 
 def trimmed_lines(source: bytes) -> Iterator[list[bytes]]:
-    """Each line without the white space around it, in batches."""
+    """Yield each line without the white space around it, in batches."""
     text = source.removeprefix(BOM)
     for batch in line_batches(text.removesuffix(b"\n")) if text else ():
         yield list(map(bytes.strip, batch))
@@ -34,12 +34,12 @@ def _of_lines(batches: Iterable[Iterable[bytes]]) -> str:
 
 
 def normalized_hash(source: bytes) -> str:
-    """Blind to indentation, trailing space, line endings and a byte order mark."""
+    """Hash a text without its indentation, trailing space, kind of line endings and byte order mark."""
     return _of_lines(trimmed_lines(source))
 
 
 def semantic_hash(source: bytes, names: list[str]) -> str | None:
-    """Of the structure alone: the names of the file's entities or headings, or else its list items and fences."""
+    """Hash a file's structure: the names of its entities or headings, or else its list items and code fences."""
     if names:
         return _of_lines([map(str.encode, names)])
     digest = _of_lines(filter(_STRUCTURE.match, batch) for batch in trimmed_lines(source))
@@ -52,7 +52,7 @@ def front_matter_hash(source: bytes) -> str | None:
 
 
 def lines_kept(old: bytes, new: bytes) -> float:
-    """The share of the longer text's lines that the other has too, blank ones aside."""
+    """Return the share of the longer text's lines that the other text has too. Blank lines do not count."""
     before, after = (b"".join(joined(filter(None, batch)) for batch in trimmed_lines(text)) for text in (old, new))
     longest, start = max(before.count(b"\n"), after.count(b"\n")), common_start(before, after)
     end = common_end(before[start:], after[start:])

@@ -14,32 +14,37 @@ _GROUPS = {
 }
 
 _NEAR = 25
-"""How many siblings on either side are an entity's neighbourhood."""
+"""How many siblings on either side of an entity count as its neighbours."""
 
 Key = tuple[str, ...]
 
 
 def group_of(kind: str) -> str:
-    """An entity can become another kind of its group, as a method becomes a function."""
+    """Return the group of a kind of entity.
+
+    An entity can change kind within its group, as when a method becomes a function.
+    """
     return _GROUPS.get(kind, kind)
 
 
 class Item:
-    def __init__(self, version: Version, entity: Entity, parent: "Item | None", pair: int) -> None:
+    """One entity on one side of a match, with its relatives and the features by which it is compared."""
+
+    def __init__(self, version: Version, entity: Entity, parent: "Item | None", file: int) -> None:
         self.version = version
         self.entity = entity
         self.parent = parent
-        self.pair = pair
-        """Which file this is in. A file has the same number before and after, even if it was renamed."""
+        self.file = file
+        """The number of the entity's file. A file has the same number before and after, even if it was renamed."""
         self.children: list[Item] = []
         self.siblings: list[Item] = []
         self.position = 0
         self.parents_by_name: dict[str, set[int]] = {}
-        """For the whole file."""
+        """For each short name in the file, the indexes of the parents that have a child of that name."""
         self.group = group_of(entity.kind)
         within = parent.key[1:] if parent and entity.kind == "section" else ()
         self.key: Key = (self.group, *within, entity.name)
-        """The semantic path within the file."""
+        """Identifies the entity within its file by its group and name, and a section also by the headings above it."""
 
     @property
     def spot(self) -> Spot:
@@ -47,7 +52,7 @@ class Item:
 
     @property
     def local_key(self) -> Key:
-        """The semantic path within the parent. A constructor keeps it when its class is renamed."""
+        """Identify the entity within its parent. A constructor keeps this key when its class is renamed."""
         if self.parent and self.group == "callable" and self.entity.short == self.parent.entity.short:
             return (self.group,)
         return (self.group, self.entity.short)
@@ -57,7 +62,8 @@ class Item:
         return similarity.entity_features(self.version, self.entity)
 
     @cached_property
-    def substance(self) -> int:
+    def telling_words(self) -> int:
+        """Count the telling words of the entity's body."""
         return similarity.substance(self.version, self.entity)
 
     @property
@@ -67,7 +73,7 @@ class Item:
 
     @property
     def is_declaration(self) -> bool:
-        """A prototype or an overload's signature: there is no body, or only one such as `...`."""
+        """Return whether this is a prototype or an overload's signature, with no body or only one such as `...`."""
         entity = self.entity
         return entity.body == entity.start or not similarity.words(
             similarity.code(self.version, entity.body, entity.end)
@@ -79,7 +85,10 @@ class Item:
 
     @property
     def has_stock_name(self) -> bool:
-        """Like `__init__` or "Bug fixes", the name says what part it plays in its parent, and not which it is."""
+        """Return whether the name is one that recurs under many parents, as `__init__` and "Bug fixes" do.
+
+        Such a name gives the entity's role in its parent, and does not identify it.
+        """
         short = self.entity.short
         return self.parent is not None and (
             len(self.local_key) == 1
@@ -95,13 +104,13 @@ class Item:
         return 1.0 if self.entity.whole == other.entity.whole else similarity.dice(self.features, other.features)
 
 
-def items_of(version: Version | None, pair: int) -> list[Item]:
+def items_of(version: Version | None, file: int) -> list[Item]:
     items: list[Item] = []
     outermost: list[Item] = []
     parents_by_name: dict[str, set[int]] = {}
     for entity in version.entities if version else ():
         assert version is not None
-        item = Item(version, entity, items[entity.parent] if entity.parent >= 0 else None, pair)
+        item = Item(version, entity, items[entity.parent] if entity.parent >= 0 else None, file)
         item.siblings = item.parent.children if item.parent else outermost
         item.position = len(item.siblings)
         item.siblings.append(item)
@@ -112,23 +121,27 @@ def items_of(version: Version | None, pair: int) -> list[Item]:
 
 
 class Leftovers(NamedTuple):
-    """What the matcher could not settle by name. Nothing else can pair entities of different files."""
+    """What the matcher could not pair by name. Only these entities can be paired with entities of other files."""
 
     old_bodies: frozenset[int] = frozenset()
     new_bodies: frozenset[int] = frozenset()
-    """The hashes of the entities that have no equal namesake on the other side."""
+    """The fingerprints of the entities, on each side, that have no equal of the same name on the other side."""
     has_lost: bool = False
-    """Some old entity has no namesake at all."""
+    """True if some old entity was still unpaired after the phases that go by name."""
 
     @staticmethod
     def are_independent(files: "list[Leftovers]") -> bool:
-        """Whether matching these files together would give what matching each alone gave."""
+        """Return whether matching these files together would give what matching each alone gave."""
         new_bodies = {body for file in files for body in file.new_bodies}
         return not any(file.has_lost or not new_bodies.isdisjoint(file.old_bodies) for file in files)
 
 
 class Matching:
-    """The pairs are one to one. Notes can also follow `merged` and `tied`, which are not."""
+    """The result of a match.
+
+    `forward` and `backward` hold the pairs, which are one to one. Notes can also follow `merged` and `tied`, which are
+    not.
+    """
 
     def __init__(self, old: list[Item], new: list[Item]) -> None:
         self.old = old
@@ -136,16 +149,17 @@ class Matching:
         self.forward: dict[Item, Item] = {}
         self.backward: dict[Item, Item] = {}
         self.merged: dict[Item, Item] = {}
-        """Old entities that went into a new one together with another."""
+        """For each old entity that was merged with another, the new entity that holds both."""
         self.tied: dict[Item, list[Item]] = {}
-        """Old entities with several equally good successors."""
+        """For each old entity that has several equally good successors, those successors."""
         self.leftovers = Leftovers()
 
     def pair(self, old: Item, new: Item) -> None:
         self.forward[old] = new
         self.backward[new] = old
 
-    def left(self, items: list[Item]) -> list[Item]:
+    def unpaired(self, items: list[Item]) -> list[Item]:
+        """Return those of the items that are not paired yet."""
         return [item for item in items if item not in self.forward and item not in self.backward]
 
     @cached_property
@@ -159,16 +173,16 @@ class Matching:
     def same_parent(self, old: Item, new: Item) -> bool:
         if old.parent and new.parent:
             return self.forward.get(old.parent) is new.parent
-        return old.parent is new.parent and old.pair == new.pair
+        return old.parent is new.parent and old.file == new.file
 
-    def bystanders(self, item: Item) -> list[Item]:
-        """Its neighbours that are there both before and after, under one name."""
+    def stable_neighbours(self, item: Item) -> list[Item]:
+        """Return the item's neighbours that exist both before and after, under the same name."""
         near = item.siblings[max(0, item.position - _NEAR) : item.position + _NEAR + 1]
         pairs = ((one, self.forward.get(one) or self.backward.get(one)) for one in near if one.group == item.group)
         return [one for one, other in pairs if other and one is not item and one.entity.short == other.entity.short]
 
     def is_used_instead(self, old: Item, new: Item) -> bool:
-        """Whether some entity stopped naming `old` and began to name `new`."""
+        """Return whether some entity stopped naming `old` and began to name `new`."""
         return (
             not self._name_changes[0]
             .get(old.entity.short, set())
@@ -177,7 +191,7 @@ class Matching:
 
     @cached_property
     def _name_changes(self) -> tuple[dict[str, set[Item]], dict[str, set[Item]]]:
-        """By word, the edited entities that lost it, and those that gained it."""
+        """Return two maps by name: the edited functions that stopped mentioning it, and those that began to."""
         lost: dict[str, set[Item]] = {}
         gained: dict[str, set[Item]] = {}
         names = {item.entity.short for item in (*self.old, *self.new)}
@@ -188,7 +202,7 @@ class Matching:
         return lost, gained
 
     def same_slot(self, old: Item, new: Item) -> bool:
-        """Whether the two stand between the same neighbours."""
+        """Return whether the two stand between the same neighbours."""
         if not self.same_parent(old, new):
             return False
         for step in (-1, 1):

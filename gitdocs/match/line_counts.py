@@ -10,7 +10,10 @@ Counts = Counter[bytes]
 
 
 def line_counts(old: bytes, new: bytes) -> Iterator[tuple[Counts, Counts]]:
-    """The counts of both texts' non-empty lines, one group at a time. Equal lines are always in the same group."""
+    """Yield the counts of both texts' non-empty lines, one group at a time.
+
+    Equal lines are always in the same group.
+    """
     groups = max(len(old), len(new)) // pieces.PIECE_SIZE + 1
     sides = ([old], [new]) if groups == 1 else (_grouped(old, groups), _grouped(new, groups))
     for before, after in zip(*sides, strict=True):

@@ -15,7 +15,7 @@ from gitdocs.model.pieces import LineReader, each_line, joined, line_batches, pi
 from gitdocs.model.version import Version
 
 Lines = tuple[int, int]
-"""First and last, counted from 1."""
+"""The first and the last line of a range, counted from 1."""
 
 
 _TOKEN = re.compile(rb"[\w\x80-\xff]+|\S")
@@ -29,17 +29,19 @@ _SEARCHED_LINES = 300
 
 
 class Carried(NamedTuple):
+    """The new place of a range, and the share of its characters that were kept."""
+
     lines: Lines
     kept: float
 
 
 def _squeezed(source: bytes) -> bytes:
-    """The text without any white space but its line ends."""
+    """Return the text without any white space but its line ends."""
     return source.removeprefix(hashes.BOM).translate(None, _BLANKS)
 
 
 def _characters(text: bytes) -> int:
-    """The size of a text without its white space."""
+    """Return the size of a text without its white space."""
     return len(text.translate(None, _BLANKS + b"\n"))
 
 
@@ -56,7 +58,10 @@ def offsets(source: bytes, lines: Lines) -> tuple[int, int]:
 def carry(
     old: Version, lines: Lines, new: Version, within: Lines | None = None, into: Lines | None = None
 ) -> Carried | None:
-    """Where `lines` are in the new text, comparing the whole of both, or the stretch `within` with `into`."""
+    """Return where `lines` are in the new version, or None if too little of them is left.
+
+    The whole texts are compared, unless `within` and `into` name the stretch of each to compare.
+    """
     before, after = (text_of(v, span) if span else v.source for v, span in ((old, within), (new, into)))
     start, end = lines[0] - (within or (1,))[0], lines[1] - (within or (1,))[0] + 1
     old_keys, total = _squeezed(before), before.count(b"\n") + 1
@@ -92,7 +97,7 @@ def _split(text: bytes) -> list[bytes]:
 
 
 def _bags(texts: list[bytes]) -> dict[bytes, Counter[bytes]]:
-    """The tokens of each text, each counted by its characters.
+    """Return the tokens of each text as a multiset, in which a token counts once for each of its characters.
 
     Where there are too many different tokens, a sample is kept. It is chosen by hash, so it is the same in every bag.
     """
@@ -119,7 +124,11 @@ def _alike(one: Counter[bytes], other: Counter[bytes]) -> float:
 
 
 def _reworded(old: bytes, rivals: list[bytes], new: list[bytes]) -> tuple[int, int, int] | None:
-    """The run of `new` lines that is most like `old`: its first and last, and the characters that they share."""
+    """Find the run of `new` lines that is most like `old`.
+
+    Return its first line, its last line and the number of characters that it shares with `old`. `rivals` are the other
+    old lines of the hunk. A new line that is more like one of those is not used.
+    """
     old = old.removesuffix(b"\n")
     old_lines = list(islice(each_line(old), _SEARCHED_LINES))
     bag_of = _bags([old, *old_lines, *rivals, *new])
@@ -149,17 +158,20 @@ def _reworded(old: bytes, rivals: list[bytes], new: list[bytes]) -> tuple[int, i
 
 
 def pasted(text: bytes, old: Version | None, new: Version) -> list[Lines]:
-    """Where `new` has the lines of `text`, layout aside, and `old` did not."""
+    """Return the places where `new` has the lines of `text`, layout aside, and `old` did not."""
     return list(islice((lines for lines, is_new in _copies(text, old, new) if is_new), _MOST_COPIES))
 
 
 def has_twin(text: bytes, old: Version, new: Version) -> bool:
-    """Whether the same lines also stand elsewhere in the file, and stay. A new copy may then be a copy of those."""
+    """Return whether the same lines also stand elsewhere in the file, and stay.
+
+    A new copy may then be a copy of those.
+    """
     return len(pasted(text, None, old)) > 1 and not all(is_new for _, is_new in _copies(text, old, new))
 
 
 def _copies(text: bytes, old: Version | None, new: Version) -> Iterator[tuple[Lines, bool]]:
-    """Each place where `new` has the lines of `text`, and whether any of its lines was added since `old`."""
+    """Yield each place where `new` has the lines of `text`, and whether any of its lines was added since `old`."""
     keys = _squeezed(new.source)
     wanted, filled = _filled_lines(_squeezed(text)), _filled_lines(keys)
     length = wanted.count(b"\n") - 1
@@ -177,12 +189,15 @@ def _copies(text: bytes, old: Version | None, new: Version) -> Iterator[tuple[Li
 
 
 def _filled_lines(text: bytes) -> bytes:
-    """The lines that are not empty, with a line end before and after each."""
+    """Return the lines that are not empty, with a line end before and after each."""
     return b"".join([b"\n", *(joined(filter(None, batch)) for batch in line_batches(text))])
 
 
 def _occurrences(wanted: bytes, text: bytes) -> Iterator[int]:
-    """Every offset of `wanted`. Where occurrences overlap at a steady distance, only the new bytes are compared."""
+    """Yield every offset of `wanted`.
+
+    Where occurrences overlap at a steady distance, only the new bytes are compared.
+    """
     at, tail = text.find(wanted), b""
     while at >= 0:
         yield at
@@ -194,12 +209,12 @@ def _occurrences(wanted: bytes, text: bytes) -> Iterator[int]:
 
 
 def code_of(version: Version, lines: Lines) -> bytes:
-    """The lines without their comments, unless they are nothing else."""
+    """Return the lines without their comments, or as they are if they hold nothing but comments."""
     return similarity.code(version, *offsets(version.source, lines)).strip() or text_of(version, lines)
 
 
 def fingerprint(version: Version, lines: Lines) -> str:
-    """The hash of the lines' tokens, joined by spaces, without the commas that stand before a closing bracket."""
+    """Hash the lines' tokens, joined by spaces, without the commas that stand before a closing bracket."""
     digest, last = sha256(), b""
     for piece in pieces(code_of(version, lines).removeprefix(hashes.BOM), _TOKEN_BOUNDARY):
         # The last byte is held back, because it may be a comma whose bracket is in the next piece.

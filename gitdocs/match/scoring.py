@@ -1,7 +1,10 @@
-"""Which leftover entities may be the same, and how sure that is. The more that differs, the more likeness it takes."""
+"""Proposing and ranking pairs among the entities that could not be paired by name.
+
+The more an entity's name and place have changed, the more alike its code must be.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from heapq import nsmallest
 from itertools import chain
 from typing import NamedTuple
@@ -9,8 +12,8 @@ from typing import NamedTuple
 from gitdocs.match import thresholds
 from gitdocs.match.items import Item, Matching
 
-_CROWD = 40
-"""A feature or name that more new entities than this share suggests none of them."""
+_TOO_COMMON = 40
+"""A feature or name that is shared by more new entities than this is too common to suggest any of them."""
 _SUGGESTIONS = 6
 
 
@@ -21,7 +24,7 @@ class Candidate(NamedTuple):
 
 
 def equal_pairs(matching: Matching, olds: list[Item], news: list[Item]) -> list[Candidate]:
-    """Equal content under another name or in another place."""
+    """Propose the pairs that have equal code under another name or in another place."""
     by_content: dict[object, list[Item]] = {}
     for new in news if olds else ():
         for key in _content_keys(new):
@@ -29,10 +32,14 @@ def equal_pairs(matching: Matching, olds: list[Item], news: list[Item]) -> list[
     found = []
     for old in olds:
         anywhere, named, in_file = (by_content.get(key, []) for key in _content_keys(old))
-        if anywhere and len(anywhere) <= _CROWD and old.substance >= thresholds.SOME_WORDS:
+        if anywhere and len(anywhere) <= _TOO_COMMON and old.telling_words >= thresholds.SOME_WORDS:
             equals = anywhere
-        elif named:  # A trivial body counts where the name goes with it.
-            equals = [new for new in (named if len(named) <= _CROWD else in_file)[:_CROWD] if _is_same_name(old, new)]
+        elif named:  # A trivial body counts only if the name is the same too.
+            equals = [
+                new
+                for new in (named if len(named) <= _TOO_COMMON else in_file)[:_TOO_COMMON]
+                if _is_same_name(old, new)
+            ]
         else:
             continue
         found += [
@@ -41,17 +48,21 @@ def equal_pairs(matching: Matching, olds: list[Item], news: list[Item]) -> list[
     return found
 
 
-def _content_keys(item: Item) -> tuple[object, ...]:
+def _content_keys(item: Item) -> tuple[Hashable, Hashable, Hashable]:
+    """Return three keys for an entity: its code, its code and name, and its code, name and file."""
     content = (item.group, item.entity.whole)
-    return content, (content, item.entity.short), (content, item.entity.short, item.pair)
+    return content, (content, item.entity.short), (content, item.entity.short, item.file)
 
 
 def _is_same_name(old: Item, new: Item) -> bool:
-    return old.key == new.key or (old.substance > 0 and not (old.has_stock_name or new.has_stock_name))
+    return old.key == new.key or (old.telling_words > 0 and not (old.has_stock_name or new.has_stock_name))
 
 
 def _is_other_key(old: Item, new: Item) -> bool:
-    """A key of a data file is known by its name. Short values, such as versions, are shared by unrelated keys."""
+    """Return whether these are unrelated keys of a data file.
+
+    A key with a short value is known by its name, because values such as version numbers are shared by many keys.
+    """
     return old.group == "key" and len(old.features) < thresholds.SHORT_TEXT and not _has_like_name(old, new)
 
 
@@ -60,19 +71,25 @@ def _has_like_name(old: Item, new: Item) -> bool:
 
 
 def similar_pairs(matching: Matching, olds: list[Item], news: list[Item]) -> list[Candidate]:
+    """Propose the pairs whose code is similar enough for what else has changed about them."""
     return [
         Candidate(likeness + _affinity(matching, old, new), old, new)
         for likeness, old, new in _resembling(olds, news)
         if likeness >= _needed(matching, old, new)
         and not _is_other_key(old, new)
         and _stands_out(matching, old, new)
-        # A wrapper resembles what it wraps, and must leave that its own successor.
-        and all(child.likeness(new) <= likeness for child in matching.left(old.children) if child.group == new.group)
+        # A wrapper resembles the child that it wraps, and must not take that child's successor.
+        and all(
+            child.likeness(new) <= likeness for child in matching.unpaired(old.children) if child.group == new.group
+        )
     ]
 
 
 def _stands_out(matching: Matching, old: Item, new: Item) -> bool:
-    """Tests and boilerplate all resemble each other. A likeness that a neighbour has just as much is no evidence."""
+    """Return whether the two are more like each other than like any of their neighbours.
+
+    Tests and boilerplate all resemble each other, so a likeness that a neighbour shares is no evidence.
+    """
 
     def kinship(one: Item, other: Item) -> float:
         return one.likeness(other) + thresholds.NAME_WEIGHT * one.name_likeness(other)
@@ -80,7 +97,7 @@ def _stands_out(matching: Matching, old: Item, new: Item) -> bool:
     if _keeps_own_name(old, new) or matching.is_used_instead(old, new):
         return True
     own = kinship(old, new)
-    return all(kinship(item, other) < own for item in (old, new) for other in matching.bystanders(item))
+    return all(kinship(item, other) < own for item in (old, new) for other in matching.stable_neighbours(item))
 
 
 def _keeps_own_name(old: Item, new: Item) -> bool:
@@ -89,7 +106,10 @@ def _keeps_own_name(old: Item, new: Item) -> bool:
 
 
 def merging_pairs(matching: Matching, olds: list[Item], news: list[Item]) -> list[Candidate]:
-    """`news` are paired already. One takes in an old entity if this step brought it that entity's name or content."""
+    """Propose the pairs in which an old entity was merged into one of `news`, which are paired already.
+
+    A new entity qualifies if this step gave it the old entity's name or code.
+    """
     found = []
     for likeness, old, new in _resembling(olds, [new for new in news if not new.children or new.group != "type"]):
         holder = matching.backward[new]
@@ -107,17 +127,23 @@ def merging_pairs(matching: Matching, olds: list[Item], news: list[Item]) -> lis
 
 
 def displaces(old: Item, holder: Item, new: Item) -> bool:
-    """Whether `new` has only its name from `holder`, and its body from `old`. An inlined helper takes no place."""
+    """Return whether `new` has only its name from `holder` and its body from `old`, and so succeeds `old`.
+
+    A helper that was inlined into `holder` does not displace it.
+    """
     has_only_the_name = holder.likeness(new) < thresholds.OTHER_BODY and old.entity.short not in holder.features
-    return has_only_the_name and old.substance >= thresholds.TELLING_WORDS and not holder.children
+    return has_only_the_name and old.telling_words >= thresholds.TELLING_WORDS and not holder.children
 
 
 def is_untouched(old: Item, new: Item) -> bool:
-    return old.entity.whole == new.entity.whole and (old.pair, old.key) == (new.pair, new.key)
+    return old.entity.whole == new.entity.whole and (old.file, old.key) == (new.file, new.key)
 
 
 def _resembling(olds: list[Item], news: list[Item]) -> Iterator[tuple[float, Item, Item]]:
-    """For each old entity, its namesakes and the few that share most of its rarer features, with their likeness."""
+    """Yield the new entities that resemble each old one, with their likeness.
+
+    Only those of the same name, and the few that share most of its rarer features, are compared.
+    """
     for group in dict.fromkeys(old.group for old in olds) if news else ():
         yield from _resembling_in_group(*([item for item in items if item.group == group] for items in (olds, news)))
 
@@ -128,7 +154,7 @@ def _resembling_in_group(olds: list[Item], news: list[Item]) -> Iterator[tuple[f
     for new in news:
         for feature in (new.local_key, *(wanted & new.features)):
             holders[feature].append(new)
-    rare = {feature for feature, crowd in holders.items() if len(crowd) <= _CROWD}
+    rare = {feature for feature, crowd in holders.items() if len(crowd) <= _TOO_COMMON}
     for old in olds if news else ():
         shared = Counter(chain.from_iterable(map(holders.__getitem__, old.features & rare)))
         size = len(old.features)
@@ -136,25 +162,25 @@ def _resembling_in_group(olds: list[Item], news: list[Item]) -> Iterator[tuple[f
         ranked = nsmallest(
             _SUGGESTIONS,
             shared,
-            key=lambda new: (-shared[new] / (size + len(new.features)), new.pair, new.entity.start),
+            key=lambda new: (-shared[new] / (size + len(new.features)), new.file, new.entity.start),
         )
-        for new in dict.fromkeys([*ranked, *holders[old.local_key][:_CROWD]]):
+        for new in dict.fromkeys([*ranked, *holders[old.local_key][:_TOO_COMMON]]):
             likeness = old.likeness(new)
-            if likeness >= thresholds.IN_PLACE and min(old.substance, new.substance) >= thresholds.SOME_WORDS:
+            if likeness >= thresholds.IN_PLACE and min(old.telling_words, new.telling_words) >= thresholds.SOME_WORDS:
                 yield likeness, old, new
 
 
-def slight_pairs(matching: Matching) -> list[Candidate]:
-    """Bodies too slight to go by alone, such as `return self.x`, where they are equal and the place is the same."""
+def trivial_pairs(matching: Matching) -> list[Candidate]:
+    """Propose the pairs whose bodies are trivial, such as `return self.x`, but are equal and in the same place."""
     by_content: dict[object, list[Item]] = {}
-    for new in matching.left(matching.new):
-        by_content.setdefault((new.pair, new.group, new.entity.whole), []).append(new)
+    for new in matching.unpaired(matching.new):
+        by_content.setdefault((new.file, new.group, new.entity.whole), []).append(new)
     found = []
-    for old in matching.left(matching.old):
-        equals = by_content.get((old.pair, old.group, old.entity.whole), [])
-        for new in equals[:_CROWD]:
+    for old in matching.unpaired(matching.old):
+        equals = by_content.get((old.file, old.group, old.entity.whole), [])
+        for new in equals[:_TOO_COMMON]:
             only_one = len(equals) == 1 and old.group == "callable" and matching.same_parent(old, new)
-            is_something = (old.substance or _has_same_comment(old, new)) and not _is_other_key(old, new)
+            is_something = (old.telling_words or _has_same_comment(old, new)) and not _is_other_key(old, new)
             if is_something and (only_one or matching.same_slot(old, new)):
                 found.append(Candidate(1, old, new))
     return found
@@ -165,6 +191,7 @@ def _has_same_comment(old: Item, new: Item) -> bool:
 
 
 def _needed(matching: Matching, old: Item, new: Item) -> float:
+    """Return the likeness that `new` needs in order to be the successor of `old`."""
     # A piece that was split off is in the same place and has the same callers too, but it is a new entity.
     is_a_piece = len(new.features) < thresholds.PIECE * len(old.features)
     if not is_a_piece and matching.is_used_instead(old, new):
@@ -183,11 +210,11 @@ def _needed(matching: Matching, old: Item, new: Item) -> float:
 
 
 def _affinity(matching: Matching, old: Item, new: Item) -> float:
-    """What speaks for a pair besides its content."""
+    """Return a bonus to a pair's rank for what the two share besides their code: name, parent, position and file."""
     return (
         0.15 * (old.entity.short == new.entity.short)
         + 0.05 * (old.key == new.key)
         + 0.1 * matching.same_parent(old, new)
         + 0.05 * matching.same_slot(old, new)
-        + 0.05 * (old.pair == new.pair)
+        + 0.05 * (old.file == new.file)
     )

@@ -22,15 +22,18 @@ LIKE_NAME = 0.5
 # The likeness that an entity needs in order to be the successor of another, between two snapshots.
 
 IN_PLACE = 0.45
-"""Where something else is strong evidence: callers that changed to it, or its place and a like name."""
+"""The likeness needed beside other strong evidence: callers that changed over, or the same place and a like name."""
 MOVED = 0.55
-"""Under the same name in another parent or file, a like name in the same parent, or between the same neighbours."""
+"""The likeness needed for an entity that has moved under the same name.
+
+It also holds for a similar name in the same parent, and for any name between the same neighbours.
+"""
 RENAMED = 0.6
-"""Under a new name, in the same parent."""
+"""The likeness needed under a new name in the same parent."""
 RENAMED_AND_MOVED = 0.65
-"""Under a new name, in another parent or file."""
+"""The likeness needed under a new name in another parent or file."""
 OVERLOAD = 0.3
-"""Under the same name, among overloads with different signatures."""
+"""The likeness needed under the same name, among overloads with different signatures."""
 STILL_ITSELF = 0.7
 """An entity that keeps its name and this much likeness is not displaced by an intact copy of its old self."""
 OTHER_BODY = 0.3
@@ -48,26 +51,26 @@ MARGIN = 0.015
 # These are stricter, because nothing shows that the candidate appeared as the target vanished.
 
 SKETCH_AT_HOME = 0.4
-"""Under the anchor's own path and name."""
+"""The likeness needed under the anchor's own path and name."""
 SKETCH_LINES_AT_HOME = 0.6
-"""For lines in the anchor's own file, among the same surroundings."""
+"""The likeness needed by lines in the anchor's own file, among the same surroundings."""
 SKETCH_NAMED = 0.7
-"""Under the anchor's name, somewhere else."""
+"""The likeness needed under the anchor's name in another place."""
 SKETCH_ANYWHERE = 0.85
-"""Under another name."""
+"""The likeness needed under another name."""
 SKETCH_OFFERED = 0.3
-"""To be offered to the user as a candidate."""
+"""The likeness that an entity or file needs in order to be offered to the user as a candidate."""
 SKETCH_LINES_OFFERED = 0.5
-"""For lines to be offered as a candidate."""
+"""The likeness that lines need in order to be offered to the user as a candidate."""
 SHORT_SKETCH = 24
 """A target with fewer features than this, such as a setter, resembles its namesakes in every class."""
 
 # Lines and whole files.
 
 LINES_KEPT = 0.5
-"""The share of a range's characters that must live on for the range to."""
+"""A range survives an edit if this share of its characters is kept."""
 INTACT_PART = 60
-"""A long range also lives on in this many characters of unchanged lines, if they are a fifth of it."""
+"""A long range also survives if its unchanged lines have this many characters, and are at least a fifth of it."""
 FILE_KEPT = 0.5
 """The share of its lines that a file must keep in order to count as the same text."""
 FILE_COPIED = 0.8

@@ -37,17 +37,18 @@ class UnchangedText:
                 self._text = b""
 
     def _find(self, blob: str) -> int:
+        """Return the offset of the text in a blob, or -1 unless it is there exactly once."""
         source = self._read(blob)
         at = source.find(self._text)
         misplaced = (self._at_start and at > 0) or (self._at_end and at + len(self._text) < len(source))
         return -1 if at < 0 or misplaced or source.find(self._text, at + 1) >= 0 else at
 
     def is_in(self, blob: str) -> bool:
-        """Whether the blob has the text exactly once."""
+        """Return whether the blob has the text exactly once."""
         return bool(self._text) and self._find(blob) >= 0
 
     def skip(self, blobs: Sequence[str], then: Sequence[str] = ()) -> tuple[int, Spot]:
-        """How many of `blobs`, which all hold the text, the spot really passes, and where it is in the last of them.
+        """Return how many of `blobs`, which all hold the text, leave the spot unchanged, and its place in the last one.
 
         The text alone does not show that the class around it was renamed, or that it was commented out. `then` are
         the versions needed next, which are parsed at the same time.

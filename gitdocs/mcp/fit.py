@@ -1,4 +1,7 @@
-"""Answers cut to a size. They stay JSON of the same shape, and gain a field that says what was left out."""
+"""Cutting answers down to a size limit.
+
+They stay JSON of the same shape, and gain a field that says what was left out.
+"""
 
 from collections import Counter
 from typing import Any
@@ -8,7 +11,7 @@ import msgspec
 TRUNCATED = "truncated"
 
 _RESERVED = 600
-"""Bytes kept free for saying what was left out."""
+"""This many bytes are kept free for saying what was left out."""
 _FAIR_TEXT = 1000
 """However many items there are, their texts start with this many characters each."""
 _KEPT_WHOLE = 64
@@ -17,7 +20,7 @@ _encode = msgspec.json.encode
 
 
 def fit(answer: msgspec.Struct, limit: int, paged: str | None = None, skip: int = 0) -> dict[str, Any]:
-    """The answer in at most `limit` bytes, without the first `skip` items of the list `paged`."""
+    """Return the answer in at most `limit` bytes, without the first `skip` items of the list `paged`."""
     fields = msgspec.structs.asdict(answer)
     if not skip and len(data := _encode(answer)) <= limit:
         whole: dict[str, Any] = msgspec.json.decode(data)
@@ -25,30 +28,40 @@ def fit(answer: msgspec.Struct, limit: int, paged: str | None = None, skip: int 
     if paged:
         fields[paged] = fields[paged][skip:]
     lists = {name: _items(value) for name, value in fields.items() if isinstance(value, list | tuple | dict)}
-    room = limit - _RESERVED
-    own = room
-    is_small = bool(skip) and len(_encode(fields)) <= room
-    longest = room if is_small else _share(room, lists)
-    # A later page does not spend its room on the beginnings of the other lists again.
-    filled = {paged: lists[paged]} if paged and skip and not is_small else lists
-    while True:
-        shortened: Counter[str] = Counter()
-        fitted: dict[str, Any] = {
-            name: [] if name in lists else _shorten(_plain(value), name, own, shortened)
-            for name, value in fields.items()
-        }
-        _fill(fitted, filled, room, longest, shortened)
-        has_each = all(fitted[name] for name, items in filled.items() if items)
-        if (has_each and len(_encode(fitted)) <= room) or own < _KEPT_WHOLE:
-            break
-        own = own * 3 // 4
-        longest = min(longest, own)
+    fitted, shortened = _cut(fields, lists, limit - _RESERVED, paged, skip)
+
     fitted |= {name: dict(fitted[name]) for name in lists if isinstance(fields[name], dict)}
     missing = {name: len(items) - len(fitted[name]) for name, items in lists.items() if len(items) > len(fitted[name])}
     account: dict[str, Any] = {"limit_bytes": limit, "items": missing, "shortened": dict(shortened)}
     if paged and paged in missing:
         account["next_skip"] = skip + max(1, len(fitted[paged]))
     return fitted | {TRUNCATED: account} if missing or shortened else fitted
+
+
+def _cut(
+    fields: dict[str, Any], lists: dict[str, Any], room: int, paged: str | None, skip: int
+) -> tuple[dict[str, Any], Counter[str]]:
+    """Return the fields cut down to `room` bytes, and how many values were shortened under each name.
+
+    Texts are made shorter and shorter until the answer fits, with at least one item of each of the `lists`.
+    """
+    longest_field = room
+    is_small = bool(skip) and len(_encode(fields)) <= room
+    longest_item = room if is_small else _share(room, lists)
+    # A later page does not spend its room on the beginnings of the other lists again.
+    filled = {paged: lists[paged]} if paged and skip and not is_small else lists
+    while True:
+        shortened: Counter[str] = Counter()
+        fitted: dict[str, Any] = {
+            name: [] if name in lists else _shorten(_plain(value), name, longest_field, shortened)
+            for name, value in fields.items()
+        }
+        _fill(fitted, filled, room, longest_item, shortened)
+        has_each = all(fitted[name] for name, items in filled.items() if items)
+        if (has_each and len(_encode(fitted)) <= room) or longest_field < _KEPT_WHOLE:
+            return fitted, shortened
+        longest_field = longest_field * 3 // 4
+        longest_item = min(longest_item, longest_field)
 
 
 def _items(collection: Any) -> Any:
@@ -60,7 +73,10 @@ def _share(limit: int, lists: dict[str, Any]) -> int:
 
 
 def _fill(fitted: dict[str, Any], lists: dict[str, Any], room: int, longest: int, shortened: Counter[str]) -> None:
-    """The lists take turns, so that a long one does not crowd out the others. Each keeps its beginning."""
+    """Add the first items of each list to `fitted` while there is room.
+
+    The lists take turns, so that a long one does not crowd out the others.
+    """
     room -= len(_encode(fitted))
     growing = [name for name, items in lists.items() if items]
     while growing:
@@ -79,7 +95,7 @@ def _plain(value: object) -> Any:
 
 
 def _shorten(value: Any, name: str, longest: int, cuts: Counter[str]) -> Any:
-    """Long texts and inner lists are cut, and counted by the name of their field."""
+    """Return a value with its long texts and inner lists cut. Each cut is counted in `cuts` under its field's name."""
     if isinstance(value, dict):
         return {key: _shorten(inner, key, longest, cuts) for key, inner in value.items()}
     if isinstance(value, list):

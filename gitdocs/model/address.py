@@ -1,4 +1,4 @@
-"""How spots are written as targets."""
+"""Writing a file, entity or range as a target, such as `app.py::Flask.route` or `app.py:10-20`."""
 
 import re
 
@@ -9,15 +9,16 @@ ORDINAL = re.compile(r"(.*)~(\d{1,6})", re.DOTALL)
 
 
 def slug(heading: str) -> str:
-    """A heading as GitHub spells it in links."""
+    """Return a heading as GitHub spells it in links."""
     return re.sub(r"[^\w\- ]", "", heading.strip().lower()).replace(" ", "-")
 
 
 def address(version: Version, entity: Entity | None = None, lines: tuple[int, int] | None = None) -> str:
+    """Return the target that names an entity, some lines or, with neither, the whole file."""
     if entity is None:
         first, last = lines or (0, 0)
         return version.path + ("" if not lines else f":{first}" if first == last else f":{first}-{last}")
     ordinal = version.ordinal(entity)
-    # A name that itself ends like an ordinal always gets one.
+    # A name that itself ends in `~2` or the like always gets an ordinal, so that it reads back as the same name.
     suffix = f"~{ordinal}" if ordinal > 1 or ORDINAL.fullmatch(entity.name) else ""
     return f"{version.path}{'#' if entity.kind == 'section' else '::'}{entity.name}{suffix}"

@@ -1,4 +1,4 @@
-"""What a date, as people and their tools spell it, can mean."""
+"""Reading dates in the many forms in which people and their tools write them."""
 
 import re
 from contextlib import suppress
@@ -11,7 +11,11 @@ LONGEST = 80
 
 
 def readings(said: str) -> list[datetime]:
-    """Empty for what is no date, and two where the day or the month could come first. UTC unless it gives a zone."""
+    """Return the moments that a text can mean.
+
+    There are none if it is no date, and two if either the day or the month could come first. A time without a zone is
+    taken as UTC.
+    """
     try:
         return sorted({each.replace(tzinfo=each.tzinfo or UTC) for each in _parsed(said)}, key=_in_utc)
     except (ValueError, ArithmeticError):
@@ -19,7 +23,7 @@ def readings(said: str) -> list[datetime]:
 
 
 def _in_utc(moment: datetime) -> datetime:
-    """Overflows at either end of the calendar."""
+    """Convert a moment to UTC. This raises OverflowError at either end of the calendar."""
     return moment.astimezone(UTC)
 
 
@@ -44,7 +48,7 @@ def _parsed(said: str) -> list[datetime]:
 
 
 def _zone(name: str | None, offset: int | None) -> int | None:
-    """Names such as CST and IST mean different zones in different places."""
+    """Return a time zone's offset. A name alone is refused, as CST and IST mean different zones in different places."""
     if name and offset is None:
         raise ValueError(name)
     return offset

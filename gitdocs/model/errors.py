@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 
 class TdocsError(Exception):
-    """Something that the user can put right: the cause, and what to do about it."""
+    """An error that the user can put right. The message names the cause, and the hint says what to do about it."""
 
     def __init__(self, message: str, hint: str = "") -> None:
         super().__init__(message, hint)
@@ -16,7 +16,7 @@ class TdocsError(Exception):
 
 
 def did_you_mean(word: str, known: Iterable[str], otherwise: str, spelt: Callable[[str], str] = str) -> str:
-    """A hint that names the near misses of `word`, or `otherwise` when there are none."""
+    """Return a hint that names the near misses of `word`, or `otherwise` when there are none."""
     from difflib import get_close_matches
 
     by_folded = {name.casefold(): name for name in known}

@@ -15,7 +15,7 @@ _STRIDE = 1 << 12
 
 
 def pieces(text: AnyStr, boundary: re.Pattern[AnyStr]) -> Iterator[AnyStr]:
-    """The text in pieces of about `PIECE_SIZE`. Each piece but the first starts with a match of `boundary`."""
+    """Yield the text in pieces of about `PIECE_SIZE`. Each piece but the first starts with a match of `boundary`."""
     start = 0
     while found := boundary.search(text, start + PIECE_SIZE):
         yield text[start : found.start()]
@@ -24,7 +24,7 @@ def pieces(text: AnyStr, boundary: re.Pattern[AnyStr]) -> Iterator[AnyStr]:
 
 
 def line_batches(text: bytes) -> Iterator[list[bytes]]:
-    """The lines of `text.split(b"\\n")`, in one list for each piece."""
+    """Yield the lines of `text.split(b"\\n")`, in one list for each piece."""
     start = 0
     while (end := text.find(b"\n", start + PIECE_SIZE)) >= 0:
         yield text[start:end].split(b"\n")
@@ -33,17 +33,17 @@ def line_batches(text: bytes) -> Iterator[list[bytes]]:
 
 
 def each_line(text: bytes) -> Iterator[bytes]:
-    """The lines of `text.split(b"\\n")`, one at a time."""
+    """Yield the lines of `text.split(b"\\n")`, one at a time."""
     return chain.from_iterable(line_batches(text))
 
 
 def joined(lines: Iterable[bytes]) -> bytes:
-    """The lines as one text, with a line end after each."""
+    """Return the lines as one text, with a line end after each."""
     return b"\n".join([*lines, b""])
 
 
 def skip_lines(text: bytes, count: int, start: int = 0) -> int:
-    """The offset that lies `count` line ends after `start`, or the end of the text if it has fewer."""
+    """Return the offset that lies `count` line ends after `start`, or the end of the text if it has fewer."""
     while count > 0 and start < len(text):
         block = text[start : start + _STRIDE]
         found = block.count(b"\n")
@@ -54,7 +54,7 @@ def skip_lines(text: bytes, count: int, start: int = 0) -> int:
 
 
 def common_start(one: bytes, other: bytes, one_at: int = 0, other_at: int = 0) -> int:
-    """The size in bytes of the whole lines that two texts have in common, from an offset in each."""
+    """Return the size in bytes of the whole lines that two texts have in common, from an offset in each."""
     size, step = 0, _STRIDE
     while step:
         block = one[one_at + size : one_at + size + step]
@@ -66,7 +66,7 @@ def common_start(one: bytes, other: bytes, one_at: int = 0, other_at: int = 0) -
 
 
 def common_end(one: bytes, other: bytes) -> int:
-    """The size in bytes of the whole lines that two texts end with. Every line of both has a line end."""
+    """Return the size in bytes of the whole lines that both texts end with. Every line of both must have a line end."""
     backwards = (text[-2::-1] + b"\n" if text else b"" for text in (one, other))
     return common_start(next(backwards), next(backwards))
 
@@ -79,7 +79,7 @@ class LineReader:
         self._line = self._offset = 0
 
     def read(self, start: int, end: int) -> bytes:
-        """The lines from `start` up to `end`, with their line ends."""
+        """Return the lines from `start` up to `end`, with their line ends."""
         if end <= start:
             return b""
         begin = skip_lines(self._text, start - self._line, self._offset)

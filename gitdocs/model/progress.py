@@ -1,4 +1,4 @@
-"""Telling whoever is waiting how far slow work has come."""
+"""Reporting the progress of slow work."""
 
 from collections.abc import Callable
 

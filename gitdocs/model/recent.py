@@ -1,4 +1,4 @@
-"""A memo that is bounded by the size of what it holds."""
+"""An in-memory cache that is bounded by the size of what it holds."""
 
 from collections import OrderedDict
 from collections.abc import Callable

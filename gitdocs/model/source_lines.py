@@ -12,7 +12,7 @@ from gitdocs.model.text import count_lines
 
 
 class SourceLines(Sequence[str]):
-    """The lines that `source_lines` gives, at four bytes of memory for each. A slice shares them."""
+    """The lines that `source_lines` gives, at a cost of four bytes of memory for each. A slice copies no text."""
 
     def __init__(self, source: bytes) -> None:
         self._text = source.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
@@ -36,7 +36,7 @@ class SourceLines(Sequence[str]):
         return self._between(self._numbers[index], self._numbers[index])
 
     def joined(self) -> str:
-        """The text from the first line to the last."""
+        """Return the text from the first line to the last."""
         return self._between(self._numbers[0], self._numbers[-1]) if self._numbers else ""
 
     def _between(self, first: int, last: int) -> str:

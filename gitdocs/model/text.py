@@ -14,16 +14,17 @@ _TO_STAND_IN = {0xDC00 + byte: _STAND_IN + byte for byte in range(0x80, 0x100)}
 _FROM_STAND_IN = {stand_in: surrogate for surrogate, stand_in in _TO_STAND_IN.items()}
 
 CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\U0010fe80-\U0010feff]"
-"""The pattern of what is spelt out rather than printed, line ends aside."""
+"""The pattern of the characters that are shown as escapes and never printed. Tabs and line feeds are not among them."""
 FRONT_MATTER = r"(?s)\A---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*(?=\n|\Z)"
 
 
 def from_os(text: str) -> str:
-    """An argument or file name as Python received it."""
+    """Convert an argument or file name, as Python received it, to the form that is used inside the program."""
     return text if text.isascii() else text.translate(_TO_STAND_IN)
 
 
 def to_os(text: str) -> str:
+    """Convert a text from the form that is used inside the program to the one that Python's file functions take."""
     return text if text.isascii() else text.translate(_FROM_STAND_IN)
 
 
@@ -43,7 +44,7 @@ def escape_stray_bytes(json: bytes) -> bytes:
 
 
 def user_text(data: bytes, name: str) -> str:
-    """A file that a person wrote, with any line endings and with or without a byte order mark."""
+    """Decode a file that a person wrote, with any line endings and with or without a byte order mark."""
     try:
         return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:
@@ -56,7 +57,7 @@ def not_utf8(error: UnicodeDecodeError, name: str) -> TdocsError:
 
 
 def is_binary(source: bytes) -> bool:
-    """By git's own test."""
+    """Return whether git takes this content for binary, which it does if there is a NUL byte near the start."""
     return b"\0" in source[:8000]
 
 
@@ -69,16 +70,16 @@ def one_line(text: str) -> str:
 
 
 def fence_for(text: str, shortest: int = 3) -> str:
-    """Backticks that nothing in `text` can close."""
+    """Return a Markdown code fence that is longer than any run of backticks in `text`."""
     return "`" * max(shortest, max(map(len, re.findall("`+", text)), default=0) + 1)
 
 
 def source_lines(source: bytes) -> list[str]:
-    """A file's lines for display, counted as git counts them."""
+    """Return a file's lines for display, counted as git counts them."""
     lines = source.decode("utf-8-sig", "replace").replace("\r\n", "\n").split("\n")
     return lines if lines[-1] else lines[:-1]
 
 
 def timestamp(seconds: float | None = None) -> str:
-    """UTC in ISO 8601; now by default."""
+    """Format a time, or else the present, as UTC in ISO 8601."""
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))

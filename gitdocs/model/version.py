@@ -23,7 +23,7 @@ class Version:
         self.entities = outline.entities
         self.read = read
         self.mended = mended
-        """The text has a syntax error, and the outline was put right with the help of another version."""
+        """True if the text has a syntax error, and the outline was repaired with the help of another version."""
 
     @property
     def source(self) -> bytes:
@@ -35,7 +35,7 @@ class Version:
 
     @cached_property
     def children(self) -> dict[int, list[int]]:
-        """Entities by the index of their parent."""
+        """Map the index of each parent to the indexes of its children. The outermost entities are under -1."""
         found: dict[int, list[int]] = {}
         for index, entity in enumerate(self.entities):
             found.setdefault(entity.parent, []).append(index)
@@ -43,6 +43,7 @@ class Version:
 
     @cached_property
     def namesakes(self) -> dict[str, list[int]]:
+        """Map each name to the indexes of the entities that have it."""
         found: dict[str, list[int]] = {}
         for index, entity in enumerate(self.entities):
             found.setdefault(entity.name, []).append(index)
@@ -53,18 +54,18 @@ class Version:
         return {entity: index for index, entity in enumerate(self.entities)}
 
     def ordinal(self, entity: Entity) -> int:
-        """Which of those with its name an entity is, counted from 1."""
+        """Return the position of an entity among those that have its name, counted from 1."""
         return sum(self.entities[index].start < entity.start for index in self.namesakes.get(entity.name, ())) + 1
 
     def lineage(self, entity: Entity) -> list[Entity]:
-        """The entity and those around it, outermost first."""
+        """Return the entity and the entities that enclose it, outermost first."""
         chain = [entity]
         while chain[-1].parent >= 0:
             chain.append(self.entities[chain[-1].parent])
         return chain[::-1]
 
     def around(self, first: int, last: int) -> Entity | None:
-        """The innermost entity that holds these lines."""
+        """Return the innermost entity that holds these lines."""
         return next((e for e in reversed(self.entities) if e.first <= first and last <= e.last), None)
 
     def spot(self, entity: Entity | None = None, lines: tuple[int, int] | None = None) -> "Spot":
@@ -79,7 +80,10 @@ class Spot(Struct, frozen=True, array_like=True):
     entity: Entity | None = None
     lines: tuple[int, int] | None = None
     outline: Outline | None = None
-    """The outline that `entity` belongs to, where that is not the blob's own."""
+    """The outline that `entity` belongs to.
+
+    It is set only where that is not the blob's own, as after a syntax error.
+    """
 
     @property
     def kind(self) -> str:

@@ -1,1 +1,1 @@
-"""From file events to diffs, and the long-lived Workspace that servers share."""
+"""Watching files and turning their changes into live events, and the long-lived Workspace that servers share."""

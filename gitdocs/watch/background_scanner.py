@@ -1,4 +1,4 @@
-"""Keeping the index, the journal and the live ref current, off the path of the events."""
+"""Keeping the index, the journal and the live ref current on a thread of their own, so that no event waits for them."""
 
 import gc
 import threading
@@ -10,12 +10,12 @@ from gitdocs.workspace.recovery import with_recovery
 from gitdocs.workspace.workspace import Workspace
 
 _PAUSE = 0.15
-"""It waits for this long a pause between saves, so as not to compete with the next."""
+"""A scan waits until no file has been saved for this many seconds, so as not to compete with the next save."""
 _LONGEST_WAIT = 2.0
 
 
 class BackgroundScanner:
-    """It opens a Workspace of its own, since a scan may have to wait for a hook's."""
+    """Runs `scan` after saves. It opens a Workspace of its own, since it may have to wait for a hook's scan."""
 
     def __init__(self, root: str) -> None:
         self._root = root
@@ -25,13 +25,14 @@ class BackgroundScanner:
         self._thread = threading.Thread(target=self._run, name="background scanner", daemon=True)
         self._thread.start()
 
-    def nudge(self) -> None:
+    def request_scan(self) -> None:
+        """Ask for a scan soon."""
         with self._wake:
             self._due = True
             self._wake.notify()
 
     def close(self) -> None:
-        """What is due is done first."""
+        """Finish any scan that was asked for, and stop the thread."""
         with self._wake:
             self._closed = True
             self._wake.notify()
@@ -44,7 +45,7 @@ class BackgroundScanner:
                     with_recovery(ws, lambda: ScanCommand().run(ws))
             except Exception as error:  # Reads do not depend on it, and the next save tries again.
                 warn(f"the live ref was not updated: {error}")
-            # Each save leaves cycles behind. Collected now, they neither pile up nor delay a later save.
+            # Each save leaves reference cycles behind. Collected now, they neither pile up nor delay a later save.
             gc.collect()
 
     def _wait(self) -> bool:

@@ -1,4 +1,4 @@
-"""From bursts of file events to the live events, for any number of listeners."""
+"""Turning each burst of file events into live events, for any number of listeners."""
 
 import gc
 import os
@@ -21,26 +21,26 @@ from gitdocs.watch.shared_workspace import SharedWorkspace
 from gitdocs.workspace.workspace import Workspace
 
 Listener = Callable[[Event], None]
-"""It is called while the workspace is held, so it must not wait for anything."""
+"""A function that receives events. It is called while the workspace is locked, so it must not wait for anything."""
 
 _BURSTS_A_COLLECTION = 10
-"""For saves that come too fast for the background scanner, which collects their garbage when they pause."""
+"""Garbage is collected after this many bursts, in case saves come too fast for the background scanner to do it."""
 
 
 class Feed:
     def __init__(self, shared: SharedWorkspace, progress: ProgressListener | None = None) -> None:
-        """`progress` hears of the first indexing."""
+        """Start watching. `progress` is told how far the first indexing has come."""
         self._shared = shared
         self._listeners: set[Listener] = set()
         self._uncommitted = Uncommitted(shared.is_skipped)
         self._opening: Opening | None = None
         self._bursts = count(1)
-        shared.glance(lambda ws: self._begin(ws, progress))
+        shared.call_watched_only(lambda ws: self._begin(ws, progress))
         self._scanner = BackgroundScanner(shared.root)
         shared.after_bursts(self._after_burst)
 
     def join(self, listener: Listener) -> None:
-        """The listener gets a snapshot now, and every event after it."""
+        """Add a listener, and send it the present state before any later event."""
 
         def add(ws: Workspace) -> None:
             self._advance(ws, time.perf_counter())
@@ -48,10 +48,10 @@ class Feed:
             listener(self._opening)
             self._listeners.add(listener)
 
-        self._shared.glance(add)
+        self._shared.call_watched_only(add)
 
     def listen(self, listener: Listener) -> None:
-        """Without a snapshot."""
+        """Add a listener that gets only later events, and not the present state."""
         self._listeners.add(listener)
 
     def leave(self, listener: Listener) -> None:
@@ -72,7 +72,7 @@ class Feed:
     def _after_burst(self) -> None:
         began = time.perf_counter()
         try:
-            self._shared.glance(lambda ws: self._advance(ws, began))
+            self._shared.call_watched_only(lambda ws: self._advance(ws, began))
         except (TdocsError, OSError) as error:
             gone = not os.path.isdir(self._shared.root)
             self._send(Failed("the working tree was removed" if gone else str(error), fatal=gone))
@@ -80,6 +80,7 @@ class Feed:
             gc.collect()
 
     def _advance(self, ws: Workspace, began: float) -> None:
+        """Send the events for whatever has changed since the last call."""
         before, live, generation = self._live, ws.snapshot(), ws.catalog().refresh()
         changed = (
             [change.new_path for change in changes_between(ws.repo, before, live)]
@@ -95,7 +96,7 @@ class Feed:
         self._live, self._generation, self._opening = live, generation, None
         duration = round((time.perf_counter() - began) * 1000, 1)
         self._send(Completed(**asdict(self._work), notes=notes, notes_removed=removed, duration_ms=duration))
-        self._scanner.nudge()
+        self._scanner.request_scan()
 
     def _send(self, event: Event) -> None:
         for listener in tuple(self._listeners):

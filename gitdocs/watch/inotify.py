@@ -13,7 +13,10 @@ import threading
 from collections.abc import Callable, Iterable
 
 Notice = Callable[[str | None, str, bool], None]
-"""Told a watched folder, a name in it, and whether that came or went as a folder. No folder means lost events."""
+"""A function that is given a watched folder, a name in it, and whether that name came or went as a folder.
+
+If the folder is None, events were lost.
+"""
 
 _MODIFY, _ATTRIB, _CLOSE_WRITE, _MOVED, _CREATE, _DELETE = 0x2, 0x4, 0x8, 0xC0, 0x100, 0x200
 _OVERFLOW, _ONLY_FOLDER, _NO_FOLLOW, _NOT_UNLINKED, _IS_FOLDER = 0x4000, 1 << 24, 1 << 25, 1 << 26, 1 << 30
@@ -23,7 +26,10 @@ _REMOTE = ("nfs", "nfs4", "cifs", "smb3", "9p", "virtiofs", "vboxsf", "ceph", "l
 
 
 class Inotify:
-    """Raises OSError where a limit of the system is reached. Its methods are called with `lock` held."""
+    """Watches folders with inotify.
+
+    Its methods are called with `lock` held. They raise OSError when a limit of the system is reached.
+    """
 
     is_exact = True
 
@@ -82,7 +88,7 @@ class Inotify:
 
 
 def is_remote(folder: str) -> bool:
-    """Whether another machine can write there, which the kernel would not report."""
+    """Return whether a folder is on a network file system, where the kernel does not report other machines' writes."""
     kind, longest = "", -1
     with open("/proc/self/mounts", errors="surrogateescape") as mounts:
         for line in mounts:

@@ -11,8 +11,11 @@ from gitdocs.watch.inotify import Notice
 _STEP_MS = 20
 
 
-class Portable:
-    """Whole trees are watched, which costs these systems nothing. Events come late, so they only say when to look."""
+class WatchfilesEvents:
+    """Watches whole trees, which is cheap on these systems.
+
+    Events arrive late, so they only say when to look at the files, and not which files have changed.
+    """
 
     is_exact = False
 

@@ -24,7 +24,10 @@ def warn(message: str) -> None:
 
 
 class SharedWorkspace:
-    """Paths in arguments are from the repository's root, wherever it was started."""
+    """Lets several threads use one Workspace, and refreshes it from file events before each call.
+
+    Paths in arguments are from the repository's root, wherever the server was started.
+    """
 
     def __init__(self, cwd: str = ".", quiet_ms: int = QUIET_MS, with_private: bool = True) -> None:
         self._ws = Workspace(cwd, with_private=with_private)
@@ -41,37 +44,37 @@ class SharedWorkspace:
 
     def call(self, function: Callable[Concatenate[Workspace, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `function(ws, *args)`, one call at a time, seeing all that was written before now."""
-        return self._run(lambda ws: function(ws, *args, **kwargs), noise_too=True)
+        return self._run(lambda ws: function(ws, *args, **kwargs), with_unwatched=True)
 
-    def glance(self, function: Callable[[Workspace], T]) -> T:
-        """Like `call`, but it does not look into folders that the watcher skips."""
-        return self._run(function, noise_too=False)
+    def call_watched_only(self, function: Callable[[Workspace], T]) -> T:
+        """Run a function as `call` does, but without looking into the folders that the watcher skips."""
+        return self._run(function, with_unwatched=False)
 
-    def _run(self, function: Callable[[Workspace], T], noise_too: bool) -> T:
+    def _run(self, function: Callable[[Workspace], T], with_unwatched: bool) -> T:
         def work() -> T:
-            self._refresh(noise_too)
+            self._refresh(with_unwatched)
             return function(self._ws)
 
         with self._lock:
             return with_recovery(self._ws, work)
 
     def is_skipped(self, path: str) -> bool:
-        """Whether the watcher leaves this file out, as noise that git does not track."""
+        """Return whether the watcher leaves this file out, as noise that git does not track."""
         return self._tracker.is_skipped(path)
 
     def subscribe(self, callback: Callable[[], None]) -> None:
-        """`callback` runs on another thread after files, HEAD or notes changed. It may `call`."""
-        last = self.glance(_position)
+        """Have `callback` run on another thread after files, HEAD or notes have changed. It may use `call`."""
+        last = self.call_watched_only(_position)
 
         def if_changed() -> None:
             nonlocal last
-            if last != (last := self.glance(_position)):
+            if last != (last := self.call_watched_only(_position)):
                 callback()
 
         self.after_bursts(if_changed)
 
     def after_bursts(self, listener: Callable[[], None]) -> None:
-        """`listener` runs on another thread after each burst of file events, which may have changed nothing."""
+        """Have `listener` run on another thread after each burst of file events, which may have changed nothing."""
         with self._lock:
             self._listeners.append(listener)
             if len(self._listeners) == 1:
@@ -96,7 +99,7 @@ class SharedWorkspace:
         self._setting_files = watched.setting_files(self._ws.repo)
         self._stamps = list(map(_stamp, self._setting_files))
 
-    def _refresh(self, noise_too: bool) -> None:
+    def _refresh(self, with_unwatched: bool) -> None:
         if self._closed:
             raise RuntimeError("the workspace is closed")
         ws, before, self._live = self._ws, self._live, None
@@ -104,7 +107,7 @@ class SharedWorkspace:
             ws.refresh()
             self._read_settings()
             self._tracker.start_over()
-        saved = self._tracker.take(noise_too)
+        saved = self._tracker.take(with_unwatched)
         if len(saved) == 1:
             ws.index.outlines.expect(*saved)
         ws.refresh(saved if before and before.commit == ws.repo.head() else {EVERYTHING})

@@ -10,10 +10,13 @@ _MOST_WAITING = 32
 
 
 class SubscriberQueue:
-    """A reader that falls far behind gets a new snapshot in place of what it missed."""
+    """Holds the events for one reader.
+
+    A reader that falls far behind gets the present state in place of what it missed.
+    """
 
     def __init__(self, feed: Feed, wake: Callable[[], object]) -> None:
-        """`wake` is called, from any thread, when there is something to `take`."""
+        """Make an empty queue. `wake` is called, from any thread, when there is something to `take`."""
         self._feed = feed
         self._wake = wake
         self._lock = threading.Lock()
@@ -22,7 +25,10 @@ class SubscriberQueue:
         self.is_behind = True
 
     def catch_up(self) -> None:
-        """Needed at first, and whenever it `is_behind`. It waits for the workspace."""
+        """Queue the present state, and every event after it.
+
+        The reader calls this at first, and whenever it `is_behind`. It waits for the workspace's lock.
+        """
         self._feed.leave(self._put)
         self.is_behind = False
         self._feed.join(self._put)

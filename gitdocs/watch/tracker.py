@@ -1,4 +1,4 @@
-"""Which paths may have changed since the last look, and when a burst of changes is over."""
+"""Tracking which paths may have changed, and when a burst of changes is over."""
 
 import os
 import posixpath
@@ -15,7 +15,7 @@ from gitdocs.model.text import from_os
 from gitdocs.watch.inotify import Inotify, is_remote
 
 if TYPE_CHECKING:
-    from gitdocs.watch.portable import Portable
+    from gitdocs.watch.portable import WatchfilesEvents
 
 EVERYTHING = ""
 """The root's path, which has every other under it."""
@@ -24,12 +24,12 @@ _LONGEST_BATCH = 0.5
 _LONGEST_CHECKOUT = 30.0
 _POLL_SECONDS = 1.0
 _MOST_PATHS = 200
-"""Past this many paths, it is quicker for git to look at all."""
+"""If more paths than this have changed, it is quicker for git to look at the whole working tree."""
 _MOST_MUTED = 10_000
 
 
 def is_noise(path: str, is_folder: bool = False) -> bool:
-    """What builds and tools write. It starts no work unless git tracks it."""
+    """Return whether a path is one that builds and tools write. Changes to it start no work unless git tracks it."""
     *folders, name = (path + "/" * is_folder).split("/")
     in_noise = any(folder in ("target", "node_modules") or folder.endswith(".db") for folder in folders)
     return in_noise or name == ".DS_Store" or name.endswith(".lock")
@@ -43,10 +43,13 @@ class Tracker:
         self._warn = warn
         self._lock = threading.Condition()
         self._folders: dict[str, str] = {}
-        """The watched folders of the working tree: from where each is on disk to its path."""
+        """Maps the location on disk of each watched folder of the working tree to its path from the root."""
         self._git_folders: set[str] = set()
         self._unwatched: set[str] = set()
-        """Noisy folders that git does not ignore. Answers include their files, so git must be asked each time."""
+        """Folders of build output that are neither watched nor ignored by git.
+
+        Answers include their files, so git must be asked about them each time.
+        """
         self._muted: set[str] = set()
         self._tracked_folders: set[str] = set()
         self._tracked_noise: set[str] = set()
@@ -57,14 +60,14 @@ class Tracker:
         self._source = self._open()
         self.start_over()
 
-    def _open(self) -> "Inotify | Portable | None":
+    def _open(self) -> "Inotify | WatchfilesEvents | None":
         repo = self._repo
         if repo.enabled("tdocs.poll"):
             return None
         if sys.platform != "linux":
-            from gitdocs.watch.portable import Portable
+            from gitdocs.watch.portable import WatchfilesEvents
 
-            return Portable(self._notice, self._lock, [repo.root, repo.common_dir])
+            return WatchfilesEvents(self._notice, self._lock, [repo.root, repo.common_dir])
         try:
             return None if is_remote(repo.root) else Inotify(self._notice, self._lock)
         except OSError as error:
@@ -86,13 +89,16 @@ class Tracker:
         self._lock.notify_all()
 
     def start_over(self) -> None:
-        """For when ignore rules may have changed, or events were lost."""
+        """Set up all the watches again, because ignore rules may have changed or events were lost."""
         with self._lock:
             self._to_walk.add(EVERYTHING)
             self._index_changed = self._refs_moved = True
 
-    def take(self, noise_too: bool) -> set[str]:
-        """The files and folders that may differ from when this was last called."""
+    def take(self, with_unwatched: bool) -> set[str]:
+        """Return the files and folders that may have changed since the last call.
+
+        With `with_unwatched`, that includes the folders of build output that are not watched.
+        """
         with self._lock:
             try:
                 if self._source:
@@ -101,7 +107,7 @@ class Tracker:
             except OSError as error:
                 self._poll_instead(error)
                 self._drop_source()
-            saved, self._saved = self._saved | (self._unwatched if noise_too else set()), set()
+            saved, self._saved = self._saved | (self._unwatched if with_unwatched else set()), set()
             exact = self._source and self._source.is_exact
             return saved if exact and EVERYTHING not in saved and len(saved) <= _MOST_PATHS else {EVERYTHING}
 
@@ -109,13 +115,13 @@ class Tracker:
         return is_noise(path) and path not in self._tracked_noise
 
     def mute(self, paths: Collection[str]) -> None:
-        """Of these untracked files, hear no more of those that git ignores, such as a log that is always growing."""
+        """Stop reporting those of these untracked files that git ignores, such as a log that is always growing."""
         found = ignoring.ignored(self._repo, [path for path in paths if not path.endswith(".gitignore")])
         with self._lock:
             self._muted = self._muted | found if len(self._muted) < _MOST_MUTED else found
 
     def wait(self, quiet: float) -> bool:
-        """Until something has happened and `quiet` seconds have passed without more. False once it is closed."""
+        """Wait until something has changed and `quiet` seconds have passed without more. Return False once closed."""
         with self._lock:
             while not self._closed:
                 if self._burst is None:
@@ -149,7 +155,7 @@ class Tracker:
         self._burst = (self._burst[0] if self._burst else now, now)
 
     def _notice_path(self, folder: str, name: str, is_folder: bool) -> bool:
-        """Returns whether it is worth waking up for."""
+        """Record an event in the working tree, and return whether it is worth waking the listeners for."""
         path = posixpath.join(folder, name)
         if name == ".git" and not folder and is_folder:
             return False
@@ -165,7 +171,7 @@ class Tracker:
         return not self.is_skipped(path)
 
     def _catch_up(self) -> None:
-        """Watch what has appeared. Whatever was written there before that is found because it counts as saved."""
+        """Watch the folders that have appeared. They count as saved, so whatever was written in them is found too."""
         if self._refs_moved:
             self._watch_refs()
             self._refs_moved = False
@@ -203,18 +209,10 @@ class Tracker:
         self._source.remove(before - self._git_folders)
 
     def _walk(self, tops: set[str]) -> None:
-        assert self._source
-
-        def is_within(path: str) -> bool:
-            return EVERYTHING in tops or not tops.isdisjoint(ancestry(path))
-
-        replaced = [folder for folder, path in self._folders.items() if is_within(path)]
-        self._source.remove(replaced)
-        for folder in replaced:
-            del self._folders[folder]
-        self._unwatched = {path for path in self._unwatched if not is_within(path)}
-        level = [top for top in tops if not top or not is_within(posixpath.dirname(top))]
-        level = [top for top in level if os.path.isdir(self._on_disk(top)) and not os.path.islink(self._on_disk(top))]
+        """Watch these folders afresh, with every folder in them that is neither ignored nor build output."""
+        self._stop_watching(tops)
+        outermost = [top for top in tops if not top or not _is_within(posixpath.dirname(top), tops)]
+        level = [top for top in outermost if self._is_real_folder(top)]
         while level:
             untracked = {path for path in level if path and path not in self._tracked_folders}
             ignored = ignoring.ignored(self._repo, untracked)
@@ -223,6 +221,17 @@ class Tracker:
             level = [
                 inner for path in level if path not in ignored and path not in noisy for inner in self._enter(path)
             ]
+
+    def _stop_watching(self, tops: set[str]) -> None:
+        assert self._source
+        replaced = [folder for folder, path in self._folders.items() if _is_within(path, tops)]
+        self._source.remove(replaced)
+        for folder in replaced:
+            del self._folders[folder]
+        self._unwatched = {path for path in self._unwatched if not _is_within(path, tops)}
+
+    def _is_real_folder(self, path: str) -> bool:
+        return os.path.isdir(self._on_disk(path)) and not os.path.islink(self._on_disk(path))
 
     def _enter(self, path: str) -> list[str]:
         """Watch a folder, and only then list the folders in it."""
@@ -236,6 +245,10 @@ class Tracker:
 
     def _on_disk(self, path: str) -> str:
         return self._repo.on_disk(path) if path else self._repo.root
+
+
+def _is_within(path: str, tops: set[str]) -> bool:
+    return EVERYTHING in tops or not tops.isdisjoint(ancestry(path))
 
 
 def _subfolders(folder: str) -> list[str]:

@@ -37,7 +37,7 @@ def application(shared: SharedWorkspace, feed: Feed, token: str) -> ASGIApp:
         kind = _PICTURES.get(path.rpartition(".")[2].lower())
         if kind is None:
             raise TdocsError(f"'{path}' is not a picture")
-        # An SVG that is opened by itself is a document, and must not be one of this origin.
+        # An SVG that is opened by itself can run scripts, so it is sandboxed away from this origin.
         headers = {"content-security-policy": "sandbox"}
         return Response(shared.call(browse.content, path), media_type=f"image/{kind}", headers=headers)
 

@@ -17,7 +17,7 @@ from gitdocs.workspace.workspace import Workspace
 class Overview(Struct, frozen=True):
     name: str
     revisions: list[str]
-    """Branches and tags."""
+    """The names of the branches and tags."""
     types: tuple[str, ...]
     lifecycles: dict[str, str]
 
@@ -42,12 +42,12 @@ def file(ws: Workspace, argument: str) -> File:
 
 
 def content(ws: Workspace, argument: str) -> bytes:
-    """Read from git, so an ignored file, or what a link points to, is never given."""
+    """Return a file's content as git sees it, so an ignored file, or what a link points to, is never given out."""
     return ws.index.blobs.read(_located(ws, argument)[1])
 
 
 def text(ws: Workspace, blob: str) -> bytes | None:
-    """None for what is binary, too large or gone."""
+    """Return a blob's content, or None if it is binary, too large or missing."""
     if not re.fullmatch("[0-9a-f]{40,64}", blob):
         raise TdocsError(f"'{blob}' is not the id of a blob")
     source = ws.index.blobs.read(blob)

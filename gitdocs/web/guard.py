@@ -1,4 +1,4 @@
-"""Who may ask, and what a browser may do with the answer."""
+"""Checking the host, origin and token of each request, and adding the headers that restrict the browser."""
 
 import re
 from secrets import compare_digest

@@ -1,4 +1,7 @@
-"""Source text as lines of classed pieces. The page makes elements of them, so no text is ever read as HTML."""
+"""Syntax highlighting, as lines of pieces with CSS classes.
+
+The page makes elements of them, so no text is ever read as HTML.
+"""
 
 from functools import cache
 
@@ -8,7 +11,7 @@ from pygments.token import Comment, Generic, Keyword, Name, Number, Operator, St
 from pygments.util import ClassNotFound
 
 Pieces = list[tuple[str, str]]
-"""A class, which may be empty, and its text."""
+"""The pieces of one line. Each is a CSS class, which may be empty, and a text."""
 
 _MAX_CHARACTERS = 400_000
 _MAX_LINE = 3_000

@@ -1,4 +1,4 @@
-"""Markdown as HTML. Other people wrote it: its own HTML stays text, and nothing in it loads from another host."""
+"""Rendering Markdown that other people wrote. HTML in it stays text, and nothing in it loads from another host."""
 
 import posixpath
 import re
@@ -33,7 +33,10 @@ def note(text: str) -> str:
 
 
 def document(text: str, path: str) -> str:
-    """Each outermost block says which lines it comes from. Pictures in the repository are marked for the page."""
+    """Render a Markdown file.
+
+    Each outermost block says which lines it comes from, and pictures in the repository are marked for the page to load.
+    """
     tokens = _MARKDOWN.parse(_FRONT_MATTER.sub(lambda found: f"~~~~~~yaml\n{found[1]}~~~~~~", text))
     for token, following in zip_longest(tokens, tokens[1:]):
         if token.type == "paragraph_open" and _TAG.match(following.content):
@@ -48,12 +51,13 @@ def _render(tokens: list[Token], path: str | None) -> str:
         if style := token.attrs.pop("style", None):
             token.attrs["class"] = str(style).removeprefix("text-align:")
         if token.type == "inline":
-            token.children = [_defused(child, path) for child in token.children or ()]
+            token.children = [_made_safe(child, path) for child in token.children or ()]
     html: str = _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})
     return html
 
 
-def _defused(token: Token, path: str | None) -> Token:
+def _made_safe(token: Token, path: str | None) -> Token:
+    """Make a link or picture safe to show: it may lead only to the web or into the repository, and loads nothing."""
     if token.type == "link_open":
         address = str(token.attrs.pop("href"))
         if _WEB.match(address):

@@ -28,7 +28,7 @@ HOST = "127.0.0.1"
 
 
 def listen(port: int) -> socket.socket:
-    # Only with the protocol named does asyncio send small answers at once.
+    # Asyncio sends small answers at once only if the socket names its protocol.
     listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
     try:
@@ -41,7 +41,7 @@ def listen(port: int) -> socket.socket:
     return listener
 
 
-class Site(uvicorn.Server):
+class WebServer(uvicorn.Server):
     def __init__(self, listener: socket.socket, shared: SharedWorkspace, feed: Feed) -> None:
         token = secrets.token_urlsafe(24)
         self.url = f"http://{HOST}:{listener.getsockname()[1]}/?token={token}"
@@ -73,7 +73,7 @@ class Site(uvicorn.Server):
             raise TdocsError(self._failure)
 
     async def main_loop(self) -> None:
-        """Uvicorn's own wakes ten times a second to see whether it should stop."""
+        """Wait until the server is stopped. Uvicorn's own loop would wake ten times a second to check."""
         self._loop = asyncio.get_running_loop()
         if not self.should_exit:
             await self._stopping.wait()
@@ -95,7 +95,10 @@ class Site(uvicorn.Server):
 
 @contextmanager
 def opened_in_browser(url: str, private_folder: str) -> Iterator[None]:
-    """By way of a file, since other users can read a browser's command line and would find the token there."""
+    """Open the page in a browser by way of a private file that redirects to it.
+
+    Other users can read a browser's command line, and would find the token there.
+    """
     path = os.path.join(private_folder, f"open-{os.getpid()}.html")
     with disk.replacing(path, private=True) as file:
         file.write(f'<!doctype html><meta http-equiv="refresh" content="0;url={html.escape(url)}">'.encode())

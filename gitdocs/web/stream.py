@@ -45,7 +45,7 @@ class Stream:
                     await socket.send_text(self._text(event))
 
     def _text(self, event: Event) -> str:
-        """Encoded once for all the clients."""
+        """Return an event as JSON. It is encoded once for all the clients."""
         text = next((text for known, text in self._encoded if known is event), None)
         if text is None:
             self._encoded.append((event, text := to_json(event).decode()))

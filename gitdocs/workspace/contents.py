@@ -46,7 +46,7 @@ class NotKept(TdocsError):
 
 
 def parse(text: str) -> Reference:
-    """Also from a whole line of `cite`."""
+    """Parse a `hash:` reference. It may be followed by the rest of a line that `cite` printed."""
     parts = _REFERENCE.fullmatch(text.strip())
     if parts is None:
         raise TdocsError(
@@ -60,7 +60,7 @@ def reference_to(blob: str, lines: tuple[int, int] | None) -> str:
 
 
 def keep(ws: Workspace, spots: Iterable[Spot], snapshot: Snapshot) -> set[str]:
-    """Make references to uncommitted content last in this clone. Returns the blobs that are uncommitted."""
+    """Copy cited uncommitted content to the private store, so that it can be read later. Return its blobs."""
     changed = {spot.blob: spot.path for spot in spots if spot.path in snapshot.overlay}
     committed = set(ws.repo.files(Snapshot(snapshot.commit)).values()) if changed else set()
     new = {blob: path for blob, path in changed.items() if blob not in committed}
@@ -73,12 +73,12 @@ def keep(ws: Workspace, spots: Iterable[Spot], snapshot: Snapshot) -> set[str]:
 
 
 def cited(ws: Workspace) -> set[str]:
-    """The uncommitted blobs that were kept for a citation."""
+    """Return the uncommitted blobs that were kept for a citation."""
     return {blob for (blob,) in ws.index.state.execute("SELECT blob FROM cited")}
 
 
 def resolve(ws: Workspace, text: str, snapshot: Snapshot) -> Spot:
-    """Where the content is now."""
+    """Return the place in the snapshot to which a `hash:` reference leads."""
     reference = parse(text)
     try:
         _, holders = find(ws, reference.prefix, Versions(ws.index, snapshot))
@@ -89,7 +89,7 @@ def resolve(ws: Workspace, text: str, snapshot: Snapshot) -> Spot:
         holders = [
             Content(line_range(ws.index.outlines.version(s.path, s.blob), *lines), where) for s, where in holders
         ]
-    spots = spots_of(whereabouts(ws, holders, snapshot))
+    spots = spots_of(current_placements(ws, holders, snapshot))
     if len(spots) > 1:
         raise TdocsError(f"several files have {reference}", f"name one of {', '.join(s.path for s in spots[:12])}")
     if not spots:
@@ -99,7 +99,7 @@ def resolve(ws: Workspace, text: str, snapshot: Snapshot) -> Spot:
 
 
 def _later_version(ws: Workspace, seen: journal.Observation, snapshot: Snapshot) -> list[Content]:
-    """The first version of a scanned file that can still be read."""
+    """Return the first later version of a scanned file that can still be read."""
     change = seen.change
     for later in journal.since(ws.index, seen):
         change = later.change
@@ -112,13 +112,14 @@ def _later_version(ws: Workspace, seen: journal.Observation, snapshot: Snapshot)
     return [Content(Spot(change.new_path, blob), snapshot)] if blob else []
 
 
-def whereabouts(ws: Workspace, holders: list[Content], snapshot: Snapshot) -> list[Placement]:
+def current_placements(ws: Workspace, holders: list[Content], snapshot: Snapshot) -> list[Placement]:
+    """Return where the content of these files is in the snapshot."""
     standing = [Placement("fresh", spot.path, 0, spot) for spot, where in holders if where == snapshot]
     return standing or [_followed(ws, holder, snapshot) for holder in holders[:_FOLLOWED]]
 
 
 def _followed(ws: Workspace, holder: Content, snapshot: Snapshot) -> Placement:
-    """Follow content to the snapshot. That takes a walk through history, and is kept while the files stay the same."""
+    """Follow content to the snapshot. That takes a walk through history, so it is cached for this snapshot."""
     key = f"{ws.index.cache_key()} {sha256(msgpack.encode(snapshot)).hexdigest()}"
     answers = Answers(ws.index.cache, "followed content", key, Placement)
     return answers.get(holder) or answers.put(
@@ -132,7 +133,10 @@ def spots_of(placements: Iterable[Placement]) -> list[Spot]:
 
 
 def find(ws: Workspace, prefix: str, versions: Versions) -> tuple[str, list[Content]]:
-    """The blob, and the files that have it or, failing that, last had it. A blob on no branch may have none."""
+    """Return the blob that a hash names, and the files that have it or, failing that, last had it.
+
+    There may be no such file if the blob is on no branch.
+    """
     remembered = _remembered(ws, prefix, versions.snapshot)
     found = next(filter(None, _blobs(ws, prefix, versions, set(remembered))), set())
     if not found and (scanned := journal.with_hash(ws.index, prefix)):
@@ -149,7 +153,10 @@ def find(ws: Workspace, prefix: str, versions: Versions) -> tuple[str, list[Cont
 
 
 def _blobs(ws: Workspace, prefix: str, versions: Versions, remembered: set[str]) -> Iterator[set[str]]:
-    """What a prefix can mean, today's files first. Twelve digits are taken to be unique, which spares most work."""
+    """Yield the sets of blobs that a prefix can mean, starting with the snapshot's own files.
+
+    A prefix of twelve digits is taken to be unique, which spares most of the work.
+    """
     is_unique = len(prefix) >= SHORT
     if is_unique:
         yield versions.current_ids(prefix)
@@ -162,7 +169,7 @@ def _blobs(ws: Workspace, prefix: str, versions: Versions, remembered: set[str])
 
 
 def _remembered(ws: Workspace, prefix: str, snapshot: Snapshot) -> dict[str, list[Content]]:
-    """The versions that were scanned, annotated or cited here, which need not be in any commit."""
+    """Return the versions that were scanned, annotated or cited here, which need not be in any commit."""
     seen = [(o.change.new_blob, o.change.new_path, o.base) for o in journal.with_hash(ws.index, prefix)]
     seen += [
         (anchor.blob, anchor.path, anchor.commit)

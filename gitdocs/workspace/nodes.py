@@ -1,4 +1,4 @@
-"""Between what users name and see, and the graph's nodes."""
+"""Converting between the targets and places that users see and the nodes of the dependency graph."""
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
@@ -30,12 +30,12 @@ def open_graph(ws: Workspace, snapshot: Snapshot) -> Iterator[Entities]:
 
 
 def spots_of(ws: Workspace, targets: Iterable[str], snapshot: Snapshot) -> list[Spot]:
-    update(ws.index, snapshot)  # first, so that a search by name finds every file parsed
+    update(ws.index, snapshot)  # The graph is updated first, so that a search by name finds every file parsed.
     return [resolve(ws, target, snapshot) for target in targets]
 
 
 def nodes_in(entities: Entities, spot: Spot) -> list[Node]:
-    """An entity with its members, what a range of lines touches, or a whole file."""
+    """Return the nodes of a spot: an entity with its members, the entities that a range touches, or a whole file."""
     if not entities.graph.files([spot.path]):
         raise TdocsError(
             f"'{spot.path}' is not part of the dependency graph",
@@ -67,7 +67,7 @@ def spot_at(entities: Entities, node: Node) -> Spot:
 
 
 def target_of(entities: Entities, node: Node) -> str:
-    """Also for what is no longer there."""
+    """Return the target that names a node, even if its entity no longer exists."""
     if node.label and entities.has(node.path) and (entity := entities.entity(node)):
         return address(entities.version(node.path), entity)
     return "::".join(filter(None, node))
@@ -82,7 +82,10 @@ def places_of_nodes(ws: Workspace, entities: Entities, nodes: Collection[Node], 
 def as_affected(
     ws: Workspace, entities: Entities, found: list[Reached], snapshot: Snapshot, gone: Collection[Node] = ()
 ) -> list[Affected]:
-    """Certain before possible, then nearest first."""
+    """Describe the nodes that a search reached, with certain ones before possible ones, and then the nearest first.
+
+    `gone` has the nodes that were deleted, renamed or moved.
+    """
     texts: dict[str, list[bytes]] = {}
 
     def site(path: str, line: int, direct: bool) -> Site:

@@ -20,7 +20,7 @@ _UNWRITABLE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONL
 
 
 def with_recovery(ws: Workspace, work: Callable[[], T]) -> T:
-    """The result of `work`, which is run again after mending what made it fail, unless it has stored a note."""
+    """Return the result of `work`. If it fails, repair the cause and run it again, unless it has stored a note."""
     writes = ws.writes
     for _ in range(_REPAIRS):
         try:
@@ -31,7 +31,10 @@ def with_recovery(ws: Workspace, work: Callable[[], T]) -> T:
 
 
 def recover(ws: Workspace, error: Exception, writes: int = 0) -> None:
-    """Mend what caused `error` so that the work, begun after so many `writes`, can be done again; or else raise."""
+    """Repair what caused `error` so that the work can be run again, or else raise the error.
+
+    `writes` is the value that `ws.writes` had when the work began.
+    """
     if isinstance(error, FileChanged) and ws.writes == writes:
         ws.index.working_tree.forget_hashes()
         ws.refresh()
@@ -40,6 +43,7 @@ def recover(ws: Workspace, error: Exception, writes: int = 0) -> None:
 
 
 def _repair(ws: Workspace, error: Exception) -> bool:
+    """Repair a database that is damaged or cannot be written, and return whether that was the cause of the error."""
     code = _code(error)
     if code.startswith("SQLITE_BUSY"):
         return False
@@ -50,7 +54,7 @@ def _repair(ws: Workspace, error: Exception) -> bool:
     if code.startswith(_UNWRITABLE):
         return False
     unreadable = isinstance(error, sqlite3.Error | msgspec.DecodeError)
-    # Damage can also pass for data, and then fails in any way at all.
+    # A damaged database can also give wrong data, which can then cause any kind of error.
     if not unreadable and is_sound(cache_path(ws.repo.home)) and is_sound(state_path(ws.repo.local_dir)):
         return False
     rebuild(ws)

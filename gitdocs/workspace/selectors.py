@@ -38,7 +38,7 @@ def entity_named(version: Version, name: str, heading: bool) -> Spot:
             choices_hint([(version, e) for e in entities]),
         )
     entities = entities_named(version, name)
-    # The whole name means the first that bears it. A short form must be unique.
+    # A full name means the first entity that has it. A shortened name must be unique.
     is_whole_name = len({entity.name for entity in entities}) == 1 and slug(entities[0].name) == slug(name)
     if len(entities) == 1 or is_whole_name:
         return version.spot(entities[0])
@@ -52,14 +52,20 @@ def entity_named(version: Version, name: str, heading: bool) -> Spot:
 
 
 def entities_named(version: Version, name: str) -> list[Entity]:
-    """The entities that fit the strictest reading of `name`."""
+    """Return the entities that fit the strictest reading of `name`."""
     return next(filter(None, _readings(version, name)), [])
 
 
 def _readings(version: Version, name: str) -> Iterator[list[Entity]]:
+    """Yield the entities that fit each reading of `name`, from the strictest to the loosest."""
     yield [version.entities[at] for at in version.namesakes.get(name, ())]
     dotted = name.replace("::", ".")
     yield [e for e in version.entities if e.kind != "section" and f".{e.name}".endswith(f".{dotted}")]
+    yield from _section_readings(version, name)
+
+
+def _section_readings(version: Version, name: str) -> Iterator[list[Entity]]:
+    """Yield the sections that fit `name` as a heading, as a path of headings, and as the link to a repeated heading."""
     sections = [entity for entity in version.entities if entity.kind == "section"]
     wanted = slug(name)
     yield [section for section in sections if wanted and slug(section.name) == wanted and "/" not in name]

@@ -49,7 +49,7 @@ class RemovedRuns(Struct, frozen=True):
 
 
 def list_runs(ws: Workspace) -> Runs:
-    """Newest first. A file that cannot be read hides no other."""
+    """Return the runs, newest first. A file that cannot be read is reported, and hides no other."""
     ws.require_worktree("the inbox")
     runs, unreadable = [], []
     for path in folder.run_files(ws.repo):
@@ -68,7 +68,7 @@ def read_run(ws: Workspace, path: str) -> Run:
 
 
 def find_run(ws: Workspace, run: str) -> str:
-    """The file of a run that is named by `latest`, the start of its id, or its file's name or path."""
+    """Return the file of a run that is named by `latest`, the start of its id, or its file's name or path."""
     ws.require_worktree("the inbox")
     wanted = run.strip().lower().rpartition("/")[2].removesuffix(".json")
     names = {path: folder.run_name(path).lower() for path in folder.run_files(ws.repo)}

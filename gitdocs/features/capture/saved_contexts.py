@@ -22,12 +22,12 @@ class SavedContext(Struct, frozen=True):
     """`replaced` means that another file has its path, and `elsewhere` that it was saved in another worktree."""
     worktree: str
     copy: str
-    """The full path of its copy in the private store."""
+    """The full path of the context's copy in the private store."""
 
 
 @contextmanager
 def updated(ws: Workspace) -> Iterator[None]:
-    """Brings the copies up to date with the user's edits, and keeps other commands from the contexts meanwhile."""
+    """Bring the copies up to date with the user's edits, and lock the contexts against other commands meanwhile."""
     ws.require_worktree("the inbox")
     with exclusively(ws.repo.home, "inbox-save"):
         contexts.update_copies(ws.repo)
@@ -40,7 +40,7 @@ def list_contexts(ws: Workspace) -> list[SavedContext]:
 
 
 def newest_copies(ws: Workspace) -> dict[str, Copy]:
-    """One copy for each name: this worktree's, or else the newest."""
+    """Return one copy for each name: this worktree's, or else the newest."""
     return {copy.name: copy for copy in reversed(contexts.copies(ws.repo))}
 
 
@@ -60,7 +60,7 @@ def contexts_now(ws: Workspace) -> list[SavedContext]:
 
 
 def contexts_named(ws: Workspace, names: Sequence[str]) -> list[SavedContext]:
-    """A context is named by its name, or by its file's name or path."""
+    """Return the contexts that the user names, each by its name or by its file's name or path."""
     known, found = {context.name: context for context in contexts_now(ws)}, {}
     for given in names:
         name = given if given in known else given.rpartition("/")[2].removesuffix(".md")

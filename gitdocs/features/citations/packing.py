@@ -8,12 +8,15 @@ from gitdocs.model.text import CONTROL
 _TOKEN = re.compile(rb"[A-Z]?[a-z]{1,4}| {2,4}| (?=\d)|[^ ]")
 _CONTROL = re.compile(CONTROL)
 _SPELT_OUT = 6
-"""A control character is printed as an escape, which takes up to this many."""
+"""A control character is printed as an escape, which takes up to this many tokens."""
 _BYTES_A_TOKEN = 4
 
 
 def tokens(text: str) -> int:
-    """An estimate that errs high, as every model counts differently. No text counts more than its lines do apart."""
+    """Estimate the tokens of a text, erring high because every model counts differently.
+
+    A text never counts more than the sum of its lines.
+    """
     data = text.encode()
     return max(len(_TOKEN.findall(data)), -(-len(data) // _BYTES_A_TOKEN)) + _SPELT_OUT * len(_CONTROL.findall(text))
 
@@ -27,7 +30,7 @@ class Passage:
         self.fence = fence
         self.shown = 0
         self.cost = 0
-        """Nothing until it is taken in."""
+        """The tokens spent on the passage so far. It is 0 until the passage is included."""
 
     def text(self) -> str:
         return self._frame(self.shown, "".join(line + "\n" for line in self.lines[: self.shown]))
@@ -37,7 +40,7 @@ class Passage:
         return f"{self.heading(shown)}\n{fence}{body}{fence}\n"
 
     def grow(self, allowance: int, most: int | None = None, least: int = 1) -> int:
-        """Show as many lines, from `least` to `most`, as `allowance` more tokens pay for. Returns what that cost."""
+        """Show as many lines, from `least` to `most`, as `allowance` more tokens pay for. Return what that cost."""
         limit, sums = self.cost + allowance, [0]
         for line in self.lines[:most]:
             if len(line) > limit * _BYTES_A_TOKEN or (total := sums[-1] + tokens(line + "\n")) > limit:

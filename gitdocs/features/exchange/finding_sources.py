@@ -30,11 +30,13 @@ _LONGEST_PATH = 4096
 
 
 class Source(NamedTuple):
+    """The file that an imported document is about, with its content if the repository has or had it."""
+
     sha256: str
     path: str
     content: Content | None = None
     is_exact: bool = False
-    """The content is the very one that the folder names."""
+    """True if the content is exactly the version that the folder names."""
 
 
 class SourceFinder:
@@ -53,7 +55,10 @@ class SourceFinder:
         return sum(self._inside(path, base) in self._versions.files for it in self._documents for path in it.paths[:1])
 
     def _inside(self, written: str, base: str) -> str | None:
-        """From the root, if it is in the repository. No such path is ever opened: git is asked for it."""
+        """Return a path from the repository's root, or None if it leads outside.
+
+        Such a path is never opened: git is asked for its content.
+        """
         if "\0" in written or len(written) > _LONGEST_PATH:
             return None
         if os.path.isabs(written):
@@ -75,7 +80,7 @@ class SourceFinder:
         source = Source(sha256, paths[0] if paths else name or f"hash-{sha256[:SHORT]}")
         if sha256 and (content := self._by_content(sha256[:SHORT], paths, source.path)):
             return source._replace(content=content, is_exact=True)
-        # A path that the file has left may since have gone to another.
+        # An earlier path of the file may since have been taken by another file.
         paths = paths[:1] + [path for path in paths[1:] if path not in self._claimed]
         snapshot, files = self._versions.snapshot, self._versions.files
         for path in paths:
@@ -113,7 +118,7 @@ class SourceFinder:
 
     @cached_property
     def _scanned(self) -> dict[str, list[Content]]:
-        """The uncommitted versions that scans saw."""
+        """Return the uncommitted versions that scans saw, by the start of their SHA-256."""
         branch = self._versions.snapshot.branch
         return {
             seen.sha256[:SHORT]: [Content(Spot(path, blob), Snapshot(seen.base, {path: blob}, branch=branch))]
@@ -135,6 +140,7 @@ class SourceFinder:
         return found if source.is_exact else replace(found, basis=unplaced)
 
     def _unplaced(self, source: Source, note: Written | None) -> Anchor:
+        """Return an anchor for a target that could not be found in the repository."""
         heading, entity, lines = (note.heading, note.entity, note.lines) if note else ("", "", None)
         return Anchor(
             target=source.path + (note.selector if note else ""),
@@ -150,7 +156,7 @@ class SourceFinder:
         )
 
     def link(self, written: str) -> Link:
-        """From `abc456: AUTH.md (depends on this)`, of which any part may be missing, or from any target."""
+        """Parse a link such as `abc456: AUTH.md (depends on this)`, of which any part may be missing, or any target."""
         parts = _RELATED.fullmatch(written)
         assert parts is not None
         prefix, target, remark = (parts[1] or "").lower(), parts[2].strip(), parts[3] or ""
@@ -183,7 +189,10 @@ def _at_one_of(paths: list[str], contents: list[Content]) -> Content | None:
 
 
 def _part(version: Version, note: Written, is_exact: bool) -> Spot | None:
-    """Lines count only in the version that they were written for."""
+    """Return the spot that a note is on, or None if the version lacks it.
+
+    Line numbers count only in the exact version that they were written for.
+    """
     lines = note.lines if is_exact else None
     if name := note.heading or note.entity:
         found = entities_named(version, name)

@@ -38,11 +38,14 @@ class Unread(Struct, frozen=True):
     count: int
     test_count: int
     files: list[UnreadFile]
-    """The first few, with tests before other code."""
+    """The first few of the files, with tests before other code."""
 
 
 def tests_among(entities: Entities, found: list[Reached], changed: Collection[Node]) -> list[Reached]:
-    """The tests among them, and whatever else shows that a file of tests is affected."""
+    """Return the tests among the reached and the changed nodes.
+
+    A file of tests in which no single test was reached is represented by one of its other nodes.
+    """
     from gitdocs.graph.testing import is_test, is_test_file
 
     found = [Reached(node, 0, True, [Edge(node, node, USES, True, reach.NO_REFERENCE)]) for node in changed] + found
@@ -68,7 +71,10 @@ def tests_among(entities: Entities, found: list[Reached], changed: Collection[No
 def open_ends_of(
     ws: Workspace, entities: Entities, starts: Iterable[Node], found: list[Reached], snapshot: Snapshot
 ) -> list[OpenEnd]:
-    """Those in the product come before those among the tests, then the most telling reason, then the nearest."""
+    """Return the affected entities that may be called from where the graph cannot see.
+
+    Those in the product come before those among the tests, then the strongest reason, then the nearest.
+    """
     from gitdocs.graph.ends import Reason, open_ends
     from gitdocs.graph.testing import is_test_code
 

@@ -19,7 +19,10 @@ IMPACT_DEPTH = 3
 def blast_radius(
     ws: Workspace, changes: Sequence[Change], also: Iterable[Affected] = (), known: dict[Node, list[Edge]] | None = None
 ) -> int:
-    """How many entities certainly depend on these changes to the working tree. `also` takes a diff's `broken`."""
+    """Count the entities that certainly depend on these changes to the working tree.
+
+    `also` has more entities to count, such as the `broken` ones of a diff.
+    """
     with open_graph(ws, ws.snapshot()) as entities:
         starts = dict.fromkeys(changed_nodes(entities, changes))
         found = reach.dependents(entities, starts, IMPACT_DEPTH, guesses=False, known=known)

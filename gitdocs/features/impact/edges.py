@@ -20,7 +20,7 @@ class ShownEdge(Struct, frozen=True, order=True):
     type: str
     certain: bool
     count: int = 1
-    """How many edges between entities it stands for."""
+    """How many edges between entities this one stands for."""
 
 
 class EdgeChanges(Struct, frozen=True):
@@ -29,7 +29,7 @@ class EdgeChanges(Struct, frozen=True):
 
 
 def edge_changes(ws: Workspace, cache: "ComparisonCache | None" = None) -> EdgeChanges:
-    """The certain edges that the working tree has and HEAD has not, and the other way round."""
+    """Return the certain edges that the working tree has added to those of HEAD, and those that it has removed."""
     from gitdocs.graph.compare import changed_edges
 
     files = changes_between(ws.repo, Snapshot(ws.snapshot().commit), ws.snapshot())

@@ -1,1 +1,1 @@
-"""Setting a clone up, keeping its index current, and mending it."""
+"""Setting a clone up, keeping its index current, and repairing it."""

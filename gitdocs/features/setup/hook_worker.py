@@ -43,7 +43,7 @@ def work(folder: Path) -> None:
                 path.unlink()
             for root, git_dir in dict.fromkeys(requests.values()):
                 _scan(root, git_dir)
-            # In this order: a hook that still saw the pid file had queued its request before.
+            # The pid file goes before the queue is read again: a hook that still saw it had queued its request before.
             pid_file.unlink(missing_ok=True)
             if not _requests(queue):
                 return
@@ -57,13 +57,16 @@ def _wait_for_quiet(queue: Path) -> None:
 
 
 def _requests(queue: Path) -> dict[Path, tuple[str, str]]:
-    """Each holds a worktree's root and its GIT_DIR. One that is still being written is left for later."""
+    """Return the worktree's root and GIT_DIR of each queued request.
+
+    One that is still being written is left for later.
+    """
     fields = {path: os.fsdecode(path.read_bytes()).split("\0") for path in queue.iterdir()}
     return {path: (found[0], found[1]) for path, found in fields.items() if len(found) == 3}
 
 
 def _awaits_git(request: Path) -> bool:
-    """Whether the request's name ends in the pid of a git that is still running."""
+    """Return whether the request's name ends in the pid of a git that is still running."""
     pid = request.name.partition("-")[2]
     if not pid or time.time() - request.stat().st_mtime > _MAX_GIT_SECONDS:
         return False

@@ -26,7 +26,7 @@ class Unhooked(Struct, frozen=True):
 class SetupProblem(Struct, frozen=True):
     message: str
     hint: str
-    mendable: bool = True
+    repairable: bool = True
 
 
 def unhooked_job(job: Job, obstacle: str) -> Unhooked:
@@ -38,12 +38,12 @@ def stranded_hooks(repo: Repo) -> list[str]:
 
 
 def is_set_up(ws: Workspace) -> bool:
-    """Whether `init` was run here. Everything works without it."""
+    """Return whether `init` was run here. Everything works without it."""
     return hooks.is_installed(ws.repo) or bool(refspecs.present(ws.repo))
 
 
 def setup_problems(ws: Workspace) -> list[SetupProblem]:
-    """What is wrong with the hooks and the refspec that `init` set up. `repair` mends them."""
+    """Return what is wrong with the hooks and the refspec that `init` set up. `repair` puts most of it right."""
     repo = ws.repo
     if not is_set_up(ws):
         return []
@@ -65,7 +65,7 @@ def setup_problems(ws: Workspace) -> list[SetupProblem]:
 
 
 def _hooks_not_run(repo: Repo) -> list[SetupProblem]:
-    """Hooks that the user may be counting on, and that only the user can bring back."""
+    """Report the hooks that the user may be counting on, and that only the user can bring back."""
     hint = "install that tool's hooks again, then delete the file"
     found = [
         SetupProblem(f"git no longer runs another tool's hook, {path}", hint, False) for path in stranded_hooks(repo)
@@ -77,7 +77,7 @@ def _hooks_not_run(repo: Repo) -> list[SetupProblem]:
 
 
 def repair(ws: Workspace) -> None:
-    """Does nothing in a clone that was never set up."""
+    """Install the hooks and the refspec again. This does nothing in a clone that was never set up."""
     if is_set_up(ws):
         ws.repo.require_writable()
         install(ws.repo, hooks.pushes_notes(ws.repo))

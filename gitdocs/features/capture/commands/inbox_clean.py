@@ -26,7 +26,7 @@ class InboxCleanCommand(Command, frozen=True):
     everything: Annotated[bool, option("--all", "Remove every run, however new.")] = False
 
     def run(self, ws: Workspace) -> RemovedRuns:
-        """The age of a file that cannot be read is not known, so it stays."""
+        """Remove the expired runs. The age of a run that cannot be read is not known, so it stays."""
         found = list_runs(ws)
         folder.remove_leftovers(ws.repo, time.time() - DAY)
         if self.everything:

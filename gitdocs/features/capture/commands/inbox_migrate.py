@@ -27,7 +27,7 @@ class InboxMigrateCommand(Command, frozen=True):
     target: Annotated[str, option("--to VERSION", "The version to give them.")]
 
     def run(self, ws: Workspace) -> Runs:
-        """No run is replaced before all have been read and written anew."""
+        """Upgrade all the runs or none. No run is replaced before all have been read and written anew."""
         if (schema.version(self.source), schema.version(self.target)) != ((1, 0), (1, 1)):
             raise TdocsError(
                 f"there is no migration from {self.source} to {self.target}", "the only one is --from 1.0 --to 1.1"

@@ -4,7 +4,7 @@ import os
 import re
 from contextlib import nullcontext
 from functools import partial
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from msgspec import Struct, field
 
@@ -28,11 +28,22 @@ _MAX_NAME_BYTES = 200
 class Saved(Struct, frozen=True):
     path: str
     notes: list[Note]
-    """Those that this call added."""
+    """The notes that this call added."""
     ignored: bool
-    """Git does not see the Markdown."""
+    """True if git ignores the Markdown file."""
     attached_before: int
     unplaced: list[str]
+
+
+class _Document(NamedTuple):
+    """The Markdown file that a run is saved as. Nothing here holds a secret."""
+
+    run: Run
+    stem: str
+    """The file's name without `.md`."""
+    summary: str
+    """The user's own text, which is empty if a digest is saved."""
+    content: bytes
 
 
 class InboxSaveCommand(Command, frozen=True):
@@ -66,63 +77,72 @@ class InboxSaveCommand(Command, frozen=True):
 
     def run(self, ws: Workspace) -> Saved:
         """Write the Markdown, and the notes if they are asked for: all of it or nothing."""
-        found = read_run(ws, find_run(ws, self.source))
-        if self.text is None and not any(session.messages or session.edited_files for session in found.data.sessions):
-            raise TdocsError(
-                f"run {found.run_id[:8]} is empty", "capture more days with --since, or give a text with -m"
-            )
+        captured = read_run(ws, find_run(ws, self.source))
+        self._check_text(captured)
+        captured, stem, summary, content = self._document(ws, captured)
+        path = contexts.path_of(stem)
+        with updated(ws):
+            if not self.force:
+                _require_same_text(ws, stem, content)
+            plan = attaching.Plan([], 0, [])
+            if self.attach:
+                plan = attaching.plan(ws, captured, summary, path, not self.share)
+            notes = self._write(ws, stem, content, plan)
+            if self.share:
+                contexts.release(ws.repo, stem, content)
+                # All worktrees share the ignore rule, so it stays while it hides a private context of another one.
+                folder.set_excluded(ws.repo, path, any(copy.name == stem for copy in contexts.copies(ws.repo)))
+                attaching.remove_private_twins(ws, notes)
+        return Saved(path, notes, is_ignored(ws.repo, path), plan.attached_before, plan.unplaced)
+
+    def _check_text(self, run: Run) -> None:
+        if self.text is None and not any(session.messages or session.edited_files for session in run.data.sessions):
+            raise TdocsError(f"run {run.run_id[:8]} is empty", "capture more days with --since, or give a text with -m")
         if self.text is not None and len(self.text) > MAX_TEXT:
             raise TdocsError(f"the text has {len(self.text):,} characters, and the limit is {MAX_TEXT:,}", "shorten it")
+
+    def _document(self, ws: Workspace, run: Run) -> _Document:
+        """Compose the Markdown, with the secrets taken out of the run and of everything that the user gave."""
         redact = redactor(ws)
         given = [self.text or "", self.title or "", self.name or "", *self.keywords]
         for each in given:
             redact.learn(each)
-        found = redact.everything(found)
-        fields, own = markdown_file.split_front_matter(
+        run = redact.everything(run)
+        fields, summary = markdown_file.split_front_matter(
             (self.text or "").removeprefix("\ufeff").replace("\r\n", "\n").strip("\n")
         )
-        fields, own = redact.everything(fields), redact.text(own).rstrip()
-        if self.text is not None and not own:
+        fields, summary = redact.everything(fields), redact.text(summary).rstrip()
+        if self.text is not None and not summary:
             raise TdocsError("the text is empty", "give some, or leave it out to save a digest")
-
-        what = redact.text(self.title) if self.title else str(fields.get("what") or digest.title(found, own))
-        stem = markdown_file.file_name(what, found) if self.name is None else _name(redact.text(self.name))
-        path = contexts.path_of(stem)
-        relative = partial(attaching.relative, ws)
+        title = redact.text(self.title) if self.title else str(fields.get("what") or digest.title(run, summary))
+        stem = markdown_file.file_name(title, run) if self.name is None else _name(redact.text(self.name))
         listed = fields.get("keywords") or []
         words = [*map(redact.text, self.keywords), *map(str, listed if isinstance(listed, list) else [listed])]
-        content = markdown_file.document(
-            found, what, words or _keywords(found), own or digest.body(found, what, relative), fields
-        )
+        body = summary or digest.body(run, title, partial(attaching.relative, ws))
+        content = markdown_file.document(run, title, words or _keywords(run), body, fields)
+        return _Document(run, stem, summary, content.encode())
 
-        with updated(ws):
-            if not self.force:
-                _require_same_text(ws, stem, content.encode())
-            plan = attaching.plan(ws, found, own, path, not self.share) if self.attach else attaching.Plan([], 0, [])
-            was_changed = not self.share and folder.set_excluded(ws.repo, path, True)
-            try:
-                copying = nullcontext() if self.share else contexts.replacing(ws.repo, stem)
-                with folder.replacing(ws.repo, path) as file, copying as copy:
-                    if not self.share:
-                        folder.require_ignored(ws.repo, path, "save it with --share, or under another --name")
-                    for each_file in filter(None, (file, copy)):
-                        each_file.write(content.encode())
-                        each_file.flush()
-                    notes = annotate(ws, plan.annotations).notes if plan.annotations else []
-            except BaseException:
-                if was_changed:
-                    folder.set_excluded(ws.repo, path, False)
-                raise
-            if self.share:
-                contexts.release(ws.repo, stem, content.encode())
-                # All worktrees share the ignore rule, so it stays while it hides a private context of another one.
-                folder.set_excluded(ws.repo, path, any(it.name == stem for it in contexts.copies(ws.repo)))
-                attaching.remove_private_twins(ws, notes)
-        return Saved(path, notes, is_ignored(ws.repo, path), plan.attached_before, plan.unplaced)
+    def _write(self, ws: Workspace, stem: str, content: bytes, plan: attaching.Plan) -> list[Note]:
+        """Write the file, its private copy and the planned notes, and return those. A failure leaves none of them."""
+        path = contexts.path_of(stem)
+        was_changed = not self.share and folder.set_excluded(ws.repo, path, True)
+        try:
+            copying = nullcontext() if self.share else contexts.replacing(ws.repo, stem)
+            with folder.replacing(ws.repo, path) as file, copying as copy:
+                if not self.share:
+                    folder.require_ignored(ws.repo, path, "save it with --share, or under another --name")
+                for each_file in filter(None, (file, copy)):
+                    each_file.write(content)
+                    each_file.flush()
+                return annotate(ws, plan.annotations).notes if plan.annotations else []
+        except BaseException:
+            if was_changed:
+                folder.set_excluded(ws.repo, path, False)
+            raise
 
 
 def _require_same_text(ws: Workspace, name: str, content: bytes) -> None:
-    """Refuses to replace another text, whether that is in the worktree or only in the private store."""
+    """Refuse to replace a different text, whether that is in the worktree or only in the private store."""
     path, copy = contexts.path_of(name), contexts.own_copy(ws.repo, name)
     if os.path.exists(folder.on_disk(ws.repo, path)) and folder.read(ws.repo, path) != content:
         raise TdocsError(f"{path} exists, with another text", "replace it with --force, or choose another --name")
@@ -144,7 +164,7 @@ def _name(given: str) -> str:
 
 
 def _keywords(run: Run) -> list[str]:
-    """The keyword of the capture, and the names of the first files edited."""
+    """Return the default keywords: the filter of the capture, and the names of the first files edited."""
     paths = [path for session in run.data.sessions for path in session.edited_files]
     stems = [os.path.splitext(os.path.basename(path))[0] for path in paths[:8]]
     return [word for word in [run.query.get("filter"), *stems] if word and isinstance(word, str)] or [run.source]

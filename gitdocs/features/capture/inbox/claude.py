@@ -26,8 +26,8 @@ from gitdocs.features.capture.inbox.transcripts import (
 )
 
 _FOLDER_LENGTH = 200
-"""A longer name is cut, and gets a hash that differs between releases."""
-_PROGRAMS_WORDS = re.compile(
+"""Claude Code cuts a longer folder name, and adds a hash that differs between its releases."""
+_INJECTED_TEXT = re.compile(
     r"\s*(?:<(?:local-command-\w+|bash-std\w+|session-start-hook|task-notification|tick)>|\[Request interrupted by)"
 )
 _ASIDES = ("system-reminder", "ide_opened_file", "ide_selection", "command-message")
@@ -89,12 +89,18 @@ def projects_folder() -> str:
 
 
 def folder_name(project: str) -> str:
-    """JavaScript counts a character outside the basic plane as two."""
+    """Return the name of the folder in which Claude Code keeps a project's transcripts.
+
+    As in JavaScript, a character outside the basic plane counts as two.
+    """
     return re.sub(r"[^a-zA-Z0-9]", lambda found: "-" * (1 + (ord(found[0]) > 0xFFFF)), project)[:_FOLDER_LENGTH]
 
 
 def files(scope: Scope) -> Iterator[str]:
-    """A conversation that began in a subdirectory has a folder whose name starts with the project's."""
+    """Yield the transcripts that may belong to the project.
+
+    A conversation that began in a subdirectory has a folder whose name starts with the project's.
+    """
     root, wanted = projects_folder(), _words(folder_name(scope.project or ""))
     for name in glob("*/*.jsonl", root_dir=root):
         if _words(os.path.dirname(name)).startswith(wanted):
@@ -102,7 +108,7 @@ def files(scope: Scope) -> Iterator[str]:
 
 
 def _words(folder: str) -> str:
-    """Releases differ in which characters they replace, so only letters and digits are compared."""
+    """Reduce a folder's name to its letters and digits, since releases differ in which characters they replace."""
     return re.sub(r"[^a-zA-Z0-9]+", "-", f"-{folder}-")
 
 
@@ -133,17 +139,21 @@ def read(path: str, scope: Scope) -> Iterator[Item]:
                 yield Event(session, key, time, in_project, *part, interjected=record.type == "attachment")
 
 
-def _parts(record: _Record) -> Iterator[tuple[Message | Edit, str] | Failure | ToolText]:
+def _message_of(record: _Record) -> tuple[str, list[_Block]]:
+    """Return who speaks in a record, and its blocks. A record that is no message has no blocks."""
     if record.type in ("user", "assistant"):
         role, content = record.type, decode(_BODY, bytes(record.message)).content
     elif record.type == "attachment" and decode(_KIND, bytes(record.attachment)).type == "queued_command":
         role, content = "user", decode(_BODY, bytes(record.attachment)).prompt
     else:
-        return
-    blocks = [
-        _Block("text", b) if isinstance(b, str) else b
-        for b in ([content] if isinstance(content, str) else content or [])
-    ]
+        return "", []
+    blocks = [content] if isinstance(content, str) else content or []
+    return role, [_Block("text", block) if isinstance(block, str) else block for block in blocks]
+
+
+def _parts(record: _Record) -> Iterator[tuple[Message | Edit, str] | Failure | ToolText]:
+    """Yield what a record holds. A message or edit comes with the id of its tool call, which a message lacks."""
+    role, blocks = _message_of(record)
     texts = [_typed(block.text) if role == "user" else block.text for block in blocks if block.type == "text"]
     if text := "\n\n".join(filter(None, texts)).strip():
         yield Message(role, shortened(text)), ""
@@ -159,8 +169,8 @@ def _parts(record: _Record) -> Iterator[tuple[Message | Edit, str] | Failure | T
 
 
 def _typed(text: str) -> str:
-    """What the user wrote, without what the program put around it."""
-    if _PROGRAMS_WORDS.match(text):
+    """Return what the user wrote, without what the program put around it."""
+    if _INJECTED_TEXT.match(text):
         return ""
     for tag in _ASIDES:
         first, *rest = text.split(f"<{tag}>")

@@ -26,7 +26,7 @@ from gitdocs.features.capture.inbox.transcripts import (
 )
 
 _DAY = 24 * 3600
-_PROGRAMS_WORDS = re.compile(
+_INJECTED_TEXT = re.compile(
     r"\s*(?:<(?:environment_context|user_instructions|user_shell_command|skill|turn_aborted|subagent_notification)>"
     r"|# AGENTS\.md instructions|</?image\b[^>]*>\s*\Z)",
     re.IGNORECASE,
@@ -72,7 +72,10 @@ _RESPONSE = msgspec.json.Decoder(_Response)
 
 
 def files(scope: Scope) -> Iterator[str]:
-    """A name has the day on which the conversation began, in a zone that may not be ours."""
+    """Yield the transcripts that may have begun before the end of the period.
+
+    A file's name has the day on which its conversation began, in a time zone that may not be ours.
+    """
     root = home("CODEX_HOME", "~/.codex")
     for pattern in ("sessions/**/rollout-*.jsonl*", "archived_sessions/rollout-*.jsonl*"):
         for name in glob(pattern, root_dir=root, recursive=True):
@@ -102,46 +105,59 @@ def read(path: str, scope: Scope) -> Iterator[Item]:
         except UNREADABLE:
             yield Skip(number, "not a record")
             continue
-        if not parts and item.type.endswith(("_call", "_output")):
-            yield ToolText(line.payload)
         call = f"{name} {item.call_id}" if item.call_id else ""
-        if call in patches and item.type.endswith("_output"):
-            output = bytes(item.output)
-            if b"Success. Updated" not in output and _FAILED.search(output):
-                yield Failure(call)
-        elif call and parts:
-            patches.add(call)
+        yield from _tool_items(line, item, call, bool(parts), patches)
         time = dates.seconds(str(line.timestamp)) if parts and line.timestamp else None
         for at, part in enumerate(parts):
             yield Event(session or name, f"{name} {number} {at}", time, True, part, call)
 
 
+def _tool_items(
+    line: _Line, item: _Response, call: str, has_parts: bool, patches: set[str]
+) -> Iterator[ToolText | Failure]:
+    """Yield a tool's input or output, and the failure of a patch. `patches` collects the calls that made edits."""
+    if not has_parts and item.type.endswith(("_call", "_output")):
+        yield ToolText(line.payload)
+    if call in patches and item.type.endswith("_output"):
+        output = bytes(item.output)
+        if b"Success. Updated" not in output and _FAILED.search(output):
+            yield Failure(call)
+    elif call and has_parts:
+        patches.add(call)
+
+
 def _parts(item: _Response, cwd: str) -> Iterator[Message | Edit]:
+    """Yield the message that an item holds, or the edits that its tool call makes."""
     if item.type == "message" and item.role in ("user", "assistant"):
         texts = [item.content] if isinstance(item.content, str) else [part.text for part in item.content or []]
-        own = [text for text in texts if item.role == "assistant" or not _PROGRAMS_WORDS.match(text)]
-        if text := "\n\n".join(own).strip():
+        written = [text for text in texts if item.role == "assistant" or not _INJECTED_TEXT.match(text)]
+        if text := "\n\n".join(written).strip():
             yield Message(item.role, shortened(text))
     elif item.type.endswith("_call"):
-        given = item.input or item.arguments or item.action
-        if isinstance(given, str) and _BEGIN in given and given.lstrip().startswith("{"):
-            given = decode(ANYTHING, given.encode())
-        if isinstance(given, dict):
-            folder = given.get("workdir") or given.get("working_directory")
-            cwd = os.path.join(cwd, folder) if isinstance(folder, str) else cwd
-            given = given.get("input") or given.get("patch") or given.get("command") or given.get("cmd")
-        text = "\n".join(map(str, given)) if isinstance(given, list) else given
-        if isinstance(text, str):
+        text, cwd = _tool_input(item, cwd)
+        if "apply_patch" in f"{item.name} {text}":
             command, *patches = text.split(_BEGIN)
-            if "apply_patch" in f"{item.name} {text}":
-                moved = re.search(r"\bcd +[\"']?([^\s\"'&;]+)[\"']? *&& *apply_patch", command)
-                for patch in patches:
-                    yield from _edits(patch.partition(_END)[0], os.path.join(cwd, moved[1]) if moved else cwd)
+            moved = re.search(r"\bcd +[\"']?([^\s\"'&;]+)[\"']? *&& *apply_patch", command)
+            for patch in patches:
+                yield from _edits(patch.partition(_END)[0], os.path.join(cwd, moved[1]) if moved else cwd)
+
+
+def _tool_input(item: _Response, cwd: str) -> tuple[str, str]:
+    """Return the command or patch that a tool was given, which may be empty, and the folder in which it ran."""
+    given = item.input or item.arguments or item.action
+    if isinstance(given, str) and _BEGIN in given and given.lstrip().startswith("{"):
+        given = decode(ANYTHING, given.encode())
+    if isinstance(given, dict):
+        folder = given.get("workdir") or given.get("working_directory")
+        cwd = os.path.join(cwd, folder) if isinstance(folder, str) else cwd
+        given = given.get("input") or given.get("patch") or given.get("command") or given.get("cmd")
+    text = "\n".join(map(str, given)) if isinstance(given, list) else given
+    return text if isinstance(text, str) else "", cwd
 
 
 def _edits(patch: str, cwd: str) -> Iterator[Edit]:
-    """One for each hunk, with its context on both sides."""
-    if patch.startswith("\\n"):  # It stands in a string of a script.
+    """Yield one edit for each hunk of a patch. The old and the new text both include the hunk's context lines."""
+    if patch.startswith("\\n"):  # The patch is inside a string literal of a script.
         patch = decode(ANYTHING, f'"{patch}"'.encode())
     sections: list[tuple[str, str, list[list[str]]]] = []
     for line in patch.replace("\r\n", "\n").split("\n")[:-1]:

@@ -1,4 +1,4 @@
-"""From transcripts to the conversations of one run, in memory that does not grow with them."""
+"""Collecting the conversations of one run from transcripts, in memory that does not grow with their size."""
 
 import os
 import sqlite3
@@ -22,7 +22,10 @@ from gitdocs.model.text import from_os, timestamp
 AGENTS = (claude.AGENT, codex.AGENT)
 _SKIPS_NAMED = 20
 _TOOL_TEXT_SEARCHED = 10_000
-"""Characters. Settings, the environment and commands are short; what is long is code, logs and images."""
+"""How many characters of a tool's input or output are searched for secrets.
+
+Settings, the environment and commands are short; what is long is code, logs and images.
+"""
 
 _SCHEMA = """
 PRAGMA journal_mode = OFF;
@@ -49,16 +52,16 @@ class Skipped(Struct, frozen=True):
 class Metadata(Struct, frozen=True):
     session_count: int
     message_count: int
-    """In the project and the dates."""
+    """How many messages belong to the project and the period."""
     filtered_message_count: int
-    """Those of them that have the keyword, which are the ones stored."""
+    """How many of those messages have the keyword. Only these are stored."""
     redacted_count: int
-    """The markers in the stored messages and edits."""
+    """How many redaction markers the stored messages and edits have."""
     redacted: dict[str, int]
     edited_file_count: int
     skipped_line_count: int
     skipped: list[Skipped]
-    """The first few."""
+    """The first few of the lines that could not be read."""
 
 
 class _Session(Struct):
@@ -70,7 +73,10 @@ class _Session(Struct):
 
 
 def transcripts(scope: Scope) -> list[Transcript]:
-    """Oldest first. One that was last written before the dates is never opened."""
+    """Return the transcripts that may be in scope, oldest first.
+
+    One that was last written before the period is never opened.
+    """
     found = []
     for agent in AGENTS:
         for path in agent.files(scope):
@@ -81,7 +87,10 @@ def transcripts(scope: Scope) -> list[Transcript]:
 
 
 def items(transcript: Transcript, scope: Scope) -> Iterator[Item]:
-    """What is in scope. A record without a time has that of the one before it, or else of the file."""
+    """Yield the items of a transcript that are in scope.
+
+    A record without a time has that of the record before it, or else that of the file.
+    """
     time = None
     for item in transcript.agent.read(transcript.path, scope):
         if not isinstance(item, Event):
@@ -103,7 +112,7 @@ def _texts(value: object) -> Iterator[str]:
 
 
 class Collection:
-    """Redacted messages and edits. They wait in a database without a name, which is gone when the process is."""
+    """Holds redacted messages and edits in a temporary database, which is gone when the process ends."""
 
     def __init__(self, redactor: Redactor, keyword: str = "") -> None:
         self._redactor = redactor
@@ -123,7 +132,10 @@ class Collection:
         return not self._sessions
 
     def gather(self, found: Sequence[Transcript], scope: Scope, progress: Callable[[str, int, int], None]) -> None:
-        """Reads twice: a password is often pasted bare first, and only known for one when it is put into the code."""
+        """Read the transcripts twice: first to learn the secrets, and then to store the redacted text.
+
+        A password is often pasted alone first, and is only recognised later, when it is put into the code.
+        """
         for done, transcript in enumerate(found):
             progress("Looking for secrets", done, len(found))
             for item in items(transcript, scope):
@@ -146,7 +158,7 @@ class Collection:
                 elif isinstance(item, Skip):
                     self._skips += 1
                     if self._skips <= _SKIPS_NAMED:
-                        self._skipped.append(Skipped(self._spelt(transcript), item.line, item.cause))
+                        self._skipped.append(Skipped(self._display_path(transcript), item.line, item.cause))
 
     def _add(self, transcript: Transcript, event: Event) -> None:
         if not self._db.execute("INSERT OR IGNORE INTO seen VALUES (?)", (hash(event.key),)).rowcount:
@@ -172,13 +184,13 @@ class Collection:
             row = (session.number, session.turn, hash(event.call), path, msgspec.json.encode(edit))
             self._db.execute("INSERT INTO edits VALUES (?, ?, ?, ?, ?)", row)
 
-    def _spelt(self, transcript: Transcript) -> str:
+    def _display_path(self, transcript: Transcript) -> str:
         home = os.path.expanduser("~").rstrip("/") + "/"
         path = "~/" + transcript.path.removeprefix(home) if transcript.path.startswith(home) else transcript.path
         return self._redacted_path(from_os(path))
 
     def write(self, file: BinaryIO) -> Metadata:
-        """Writes the sessions as the items of a JSON array, a message a line."""
+        """Write the sessions as the items of a JSON array, with one message on each line."""
         self._db.execute("DELETE FROM edits WHERE call IN (SELECT call FROM failed)")
         if self._keyword:
             self._db.execute("DELETE FROM edits WHERE (session, turn) NOT IN (SELECT session, turn FROM messages)")
@@ -192,7 +204,7 @@ class Collection:
             )
             about: dict[str, Any] = {
                 "session_id": self._redactor.text(name),
-                "file_path": self._spelt(session.transcript),
+                "file_path": self._display_path(session.transcript),
                 "started_at": None if session.started is None else timestamp(session.started),
                 "agent": agent,
                 "edited_files": [path for (path,) in paths],

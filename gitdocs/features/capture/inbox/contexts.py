@@ -27,26 +27,29 @@ def path_of(name: str) -> str:
 
 
 def own_copy(repo: Repo, name: str) -> Path:
-    """Where this worktree's copy of a context is, or would be."""
+    """Return where this worktree's copy of a context is, or would be."""
     return Path(repo.local_dir, "contexts", to_os(repo.worktree), to_os(name) + ".md")
 
 
 def copies(repo: Repo) -> list[Copy]:
-    """The copies of all worktrees: first those of this one, then the others, newest first."""
+    """Return the copies of all worktrees: first those of this one, then the others, newest first."""
     files = Path(repo.local_dir, "contexts").glob("*/*.md")
     found = [Copy(from_os(file.stem), from_os(file.parent.name), file) for file in files]
     return sorted(found, key=lambda copy: (copy.worktree != repo.worktree, -copy.file.stat().st_mtime_ns))
 
 
 def replacing(repo: Repo, name: str) -> AbstractContextManager[BinaryIO]:
-    """A file that becomes this worktree's copy once the block has ended well."""
+    """Provide a file that becomes this worktree's copy of a context if the block raises no error."""
     copy = own_copy(repo, name)
     copy.parent.mkdir(parents=True, exist_ok=True)
     return disk.replacing(str(copy), private=True, durable=True)
 
 
 def private_files(repo: Repo) -> dict[str, Path]:
-    """The private contexts in the worktree, by name: regular files that `save` hid and that git does not track."""
+    """Return the private contexts in the worktree by name.
+
+    They are the regular files that `save` hid and that git does not track.
+    """
     excluded = folder.exclusion_rules(repo)
     files = {from_os(file.stem): file for file in Path(repo.on_disk(folder.CONTEXTS)).glob("*.md")}
     hidden = {
@@ -59,7 +62,7 @@ def private_files(repo: Repo) -> dict[str, Path]:
 
 
 def update_copies(repo: Repo) -> None:
-    """Copies each private context that has no copy yet, or that was edited since it was copied."""
+    """Copy each private context that has no copy yet, or that was edited since it was copied."""
     for name, file in private_files(repo).items():
         text, copy = file.read_bytes(), own_copy(repo, name)
         if not copy.exists() or copy.read_bytes() != text:
@@ -68,7 +71,7 @@ def update_copies(repo: Repo) -> None:
 
 
 def release(repo: Repo, name: str, text: bytes) -> None:
-    """Deletes this worktree's copy of a context, and those copies with this text whose worktrees are gone."""
+    """Delete this worktree's copy of a context, and any copy with this text whose worktree is gone."""
     worktrees = repo.worktrees()
     for copy in copies(repo):
         if copy.name == name and (

@@ -1,4 +1,4 @@
-"""The times in transcripts and runs, and the days that users ask for."""
+"""The times in transcripts and runs."""
 
 from datetime import date, datetime, time, timedelta
 
@@ -6,7 +6,7 @@ from gitdocs.model.days import moment
 
 
 def seconds(text: str | None) -> float | None:
-    """Since the epoch; None for what is no date."""
+    """Return a time as seconds since the epoch, or None if the text is no date."""
     try:
         return moment(text).timestamp() if text else None
     except ValueError:
@@ -14,5 +14,5 @@ def seconds(text: str | None) -> float | None:
 
 
 def period(since: date, until: date) -> tuple[float, float]:
-    """From the first second of one local day to the first second after another."""
+    """Return the first second of the local day `since`, and the first second after the day `until`."""
     return datetime.combine(since, time()).timestamp(), datetime.combine(until + timedelta(1), time()).timestamp()

@@ -1,4 +1,4 @@
-"""JSON as JavaScript writes it, where a text that was cut short can end in half a character; and its errors."""
+"""Decoding JSON that JavaScript wrote, where a text that was cut short can end in half a character."""
 
 import re
 from typing import TypeVar
@@ -14,7 +14,7 @@ _SURROGATE = re.compile(rb"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(ud[89a-f]\w\w))", 
 
 
 def decode(decoder: msgspec.json.Decoder[T], data: bytes) -> T:
-    """Raises one of `UNREADABLE`."""
+    """Decode JSON, allowing lone surrogates. Bad input raises one of `UNREADABLE`."""
     try:
         return decoder.decode(data)
     except msgspec.ValidationError:
@@ -24,12 +24,12 @@ def decode(decoder: msgspec.json.Decoder[T], data: bytes) -> T:
 
 
 def _whole_characters(data: bytes) -> bytes:
-    """With a replacement character for each lone surrogate. The length stays the same."""
+    """Put a replacement character in place of each lone surrogate. The length stays the same."""
     return _SURROGATE.sub(lambda found: rb"\ufffd" if found[1] else found[0], data)
 
 
 def explained(data: bytes, error: Exception) -> str:
-    """The line and the cause, for an error of `decode`."""
+    """Return the line and the cause of an error that `decode` raised."""
     cause, _, path = str(error).partition(" - at `$")
     if isinstance(error, msgspec.ValidationError):
         line, cause = line_of(data, path), cause + (f", in {path.strip('.`')}" if path else "")
@@ -41,7 +41,10 @@ def explained(data: bytes, error: Exception) -> str:
 
 
 def line_of(data: bytes, path: str) -> int:
-    """Where the value at a path such as `.data.sessions[2]` begins; as near as the rest of the file allows."""
+    """Return the line on which the value at a path such as `.data.sessions[2]` begins.
+
+    If the file is too damaged for that, return the line of the nearest value around it.
+    """
     start, value = 0, _whole_characters(data)
     for key, number in re.findall(r"\.(\w+)|\[(\d+)\]", path):
         try:

@@ -9,17 +9,19 @@ from gitdocs.model.text import one_line
 
 _SLIGHT_REQUEST = 25
 _SLIGHT_ANSWER = 200
-"""With fewer characters, as in "yes, do it" or "Done.", the substance is in what came before."""
+"""A request or answer with fewer characters, such as "yes, do it" or "Done.", is shown with the one before it."""
 _FENCED = re.compile(r"^[ \t]*(`{3,}+|~{3,}+).*?(?:^[ \t]*\1[`~]*[ \t]*$|\Z)", re.MULTILINE | re.DOTALL)
 _AGENT_NAMES = {"claude-code": "Claude Code", "codex": "Codex"}
 
 
 class Turn(NamedTuple):
+    """One request of the user, with the agent's last answer to it and the edits that it made."""
+
     request: str
     conclusion: str
     edits: list[Edit]
     background: str
-    """The request before, where this one says little by itself."""
+    """The previous request. It is set only where this one says little by itself."""
 
 
 def turns(session: Session) -> Iterator[Turn]:
@@ -45,7 +47,7 @@ def origin(session: Session) -> str:
 
 
 def reason(turn: Turn) -> str:
-    """For a note, which may be pushed and so leaves out blocks of code."""
+    """Return the text of a note about a turn. A note may be pushed, so blocks of code are left out."""
     request = " Then: ".join(
         filter(None, (_cut(one_line(_prose(text)), 300) for text in (turn.background, turn.request)))
     )
@@ -53,7 +55,7 @@ def reason(turn: Turn) -> str:
 
 
 def title(run: Run, text: str | None) -> str:
-    """The first line of the text, or of the first request."""
+    """Return the first line of the text, or of the first request."""
     said = (m.content for session in run.data.sessions for m in session.messages if m.type == "user")
     lines = (line.strip("# \t") for source in ([text] if text else said) for line in _prose(source).split("\n"))
     return _cut(next(filter(None, lines), f"Conversations captured on {run.fetched_at[:10]}"), 80)
@@ -88,9 +90,10 @@ def _cut(text: str, length: int) -> str:
 
 
 def _quoted(text: str) -> str:
-    """In a quotation, a message's headings and unclosed fences end with it."""
+    """Set a message as a Markdown quotation, so that its headings and unclosed fences end with it."""
     return "\n".join(f"> {line}".rstrip() for line in text.splitlines())
 
 
 def _inert(text: str) -> str:
+    """Put a text on one line, and escape what Markdown would take for HTML or a link."""
     return re.sub(r"[<\\]|(?<=\])\(", r"\\\g<0>", one_line(text))

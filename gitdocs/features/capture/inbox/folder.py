@@ -18,7 +18,10 @@ MAX_RUN_BYTES = 2 << 30
 
 
 def on_disk(repo: Repo, path: str) -> str:
-    """A repository can hold links, and none may lead our files, or our deletions, somewhere else."""
+    """Return the full path of one of our files, refusing any path that leads through a symbolic link.
+
+    A repository can hold links, and none may lead our writes or deletions somewhere else.
+    """
     full = repo.on_disk(path)
     if os.path.realpath(full) != os.path.normpath(full):
         raise TdocsError(f"{path} is a symbolic link, or lies behind one", "replace the link with what it points to")
@@ -26,7 +29,7 @@ def on_disk(repo: Repo, path: str) -> str:
 
 
 def run_files(repo: Repo) -> list[str]:
-    """From the root, of every source."""
+    """Return the paths, from the repository's root, of the runs of every source."""
     return sorted(f"{INBOX}/{from_os(name)}" for name in glob("*/*.[jJ][sS][oO][nN]", root_dir=on_disk(repo, INBOX)))
 
 
@@ -45,7 +48,7 @@ def read(repo: Repo, path: str) -> bytes:
 
 
 def prepare(repo: Repo) -> None:
-    """Makes the inbox, or closes one that ctx left open."""
+    """Create the inbox, or restrict the permissions of one that the tool ctx left readable to others."""
     inbox = on_disk(repo, INBOX)
     os.makedirs(inbox, mode=0o700, exist_ok=True)
     os.chmod(inbox, 0o700)
@@ -59,7 +62,7 @@ def require_ignored(repo: Repo, path: str, hint: str) -> None:
 
 
 def replacing(repo: Repo, path: str) -> AbstractContextManager[BinaryIO]:
-    """A file that takes the place of `path` once the block has ended well, and until then lies in the inbox."""
+    """Provide a file that replaces `path` if the block raises no error, and until then lies in the inbox."""
     prepare(repo)
     target = on_disk(repo, path)
     os.makedirs(os.path.dirname(target), mode=0o700 if path.startswith(INBOX) else 0o777, exist_ok=True)
@@ -67,16 +70,16 @@ def replacing(repo: Repo, path: str) -> AbstractContextManager[BinaryIO]:
 
 
 def remove_leftovers(repo: Repo, before: float) -> None:
-    """What killed commands were writing."""
+    """Delete the temporary files that killed commands left in the inbox before the time `before`."""
     inbox = on_disk(repo, INBOX)
-    for name in glob(disk.PASSING + "*", root_dir=inbox):
+    for name in glob(disk.TEMPORARY_PREFIX + "*", root_dir=inbox):
         with suppress(FileNotFoundError):
             if os.path.getmtime(os.path.join(inbox, name)) < before:
                 os.unlink(os.path.join(inbox, name))
 
 
 def exclusion_rule(path: str) -> bytes:
-    """The line of `info/exclude` that hides exactly this file."""
+    """Return the line of `info/exclude` that hides exactly this file."""
     return b"/" + re.sub(rb"[\\*?\[ ]", rb"\\\g<0>", encode(path))
 
 
@@ -87,7 +90,7 @@ def exclusion_rules(repo: Repo) -> list[bytes]:
 
 
 def set_excluded(repo: Repo, path: str, excluded: bool) -> bool:
-    """Adds or removes a file's line in `info/exclude`, which no commit carries. Returns whether that was a change."""
+    """Add or remove a file's line in `info/exclude`, which no commit carries. Return whether that was a change."""
     rule = exclusion_rule(path)
     os.makedirs(os.path.join(repo.common_dir, "info"), exist_ok=True)
     name = os.path.realpath(os.path.join(repo.common_dir, "info", "exclude"))

@@ -15,13 +15,13 @@ _FRONT_MATTER = re.compile(FRONT_MATTER + r"\n?")
 
 
 def file_name(title: str, run: Run) -> str:
-    """Two runs of one conversation have the same title."""
+    """Return a file name made of the title and the run's id, since two runs of one conversation have the same title."""
     words = re.findall(r"[^\W_]+", MARKER.sub("", title).lower())[:6]
     return "-".join(filter(None, ["-".join(words)[:50], re.sub(r"\W", "", run.run_id)[:8]])) or "conversation"
 
 
 def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
-    """Agents that know ctx write a front matter of their own."""
+    """Return a text's YAML front matter and the rest of it. Agents that know the tool ctx write a front matter."""
     found = _FRONT_MATTER.match(text)
     try:
         if found and any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(found[1], yaml.BaseLoader)):

@@ -1,4 +1,4 @@
-"""The secrets that the scanner lets through: those known by what stands beside them, and tokens that were mangled."""
+"""Patterns for the secrets that the scanner misses: those recognised by the words beside them, and damaged tokens."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ class _Shape(NamedTuple):
     needles: tuple[bytes, ...]
     """One of these is in the lower-cased text wherever the pattern matches, and is far quicker to look for."""
     pattern: re.Pattern[bytes]
-    """The secret is its group, if it has one."""
+    """The secret is the pattern's group if it has one, and otherwise the whole match."""
 
 
 def _shape(label: str, needles: str, pattern: str) -> _Shape:
@@ -24,7 +24,7 @@ def _shape(label: str, needles: str, pattern: str) -> _Shape:
 
 
 def _prefixed(label: str, prefixes: str, rest: str) -> _Shape:
-    """The prefix starts a word, or follows an escape such as `\\n`."""
+    """Return the shape of a token with a known prefix. The prefix starts a word, or follows an escape such as `\\n`."""
     starts = "|".join(map(re.escape, prefixes.split("|")))
     return _shape(label, prefixes.lower(), rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[23][0-9A-F]))(?:{starts}){rest}")
 
@@ -110,69 +110,125 @@ def find(data: bytes) -> Iterator[Span]:
 
 
 def given_to(name: str, value: str) -> Span | None:
-    """Whether the name of a field says that its value is a secret."""
+    """Return a span if the name of a field shows that its value is a secret, and otherwise None."""
     start = len(name.encode()) + 2
     found = find(f'{name}="{value}"'.encode()) if _NAME.search(name.lower().encode()) else ()
     return next((span for span in found if span.start == start), None)
 
 
+class _Assignment(NamedTuple):
+    """A value that is given to a name such as `password`, `token` or `key`."""
+
+    word: bytes
+    """The word in the name that suggests a secret, in lower case."""
+    is_upper: bool
+    """True if that word is written in capitals."""
+    before: bytes
+    """The text just before the word, in lower case."""
+    sign: bytes
+    """What stands between the name and the value, such as `=`, `: ` or ` is `."""
+    is_prose: bool
+    is_quoted: bool
+    value: bytes
+    after: bytes
+    """The one character after the value."""
+
+    @property
+    def label(self) -> str:
+        word = self.word
+        return "PASSWORD" if word.startswith(b"p") else "API_KEY" if word == b"key" else word.decode().upper()
+
+    @property
+    def is_option(self) -> bool:
+        """Return whether the name is a command-line option, such as `--password`."""
+        return bool(re.search(rb"(?<![\w-])--[\w-]*\Z", self.before))
+
+    @property
+    def is_word(self) -> bool:
+        """Return whether the value has only letters, dashes and underscores."""
+        return bool(_IDENTIFIER.fullmatch(self.value))
+
+    @property
+    def is_mixed(self) -> bool:
+        """Return whether the value has both letters and digits, and no space."""
+        value = self.value
+        return b" " not in value and bool(re.search(rb"[0-9]", value) and re.search(rb"[A-Za-z]", value))
+
+
 def _secret_given(data: bytes, name: re.Match[bytes], given: re.Match[bytes]) -> Span | None:
-    """Tells `password=hunter2` from `password=password`, `token = next(tokens)` and `the password is wrong`."""
+    """Return the span of the value that is given to a name, if that value is a secret.
+
+    This tells `password=hunter2` from `password=password`, `token = next(tokens)` and `the password is wrong`.
+    """
     word, before = name[0], name.string[max(0, name.start() - 24) : name.start()]
-    sign, is_quoted = given["sign"], bool(given["quoted"])
+    sign, is_quoted, is_upper = given["sign"], bool(given["quoted"]), data[name.start() : name.end()].isupper()
     start, value = given.start("quoted" if is_quoted else "bare"), given["quoted"] or given["bare"]
     if _STAND_IN.fullmatch(value) or _PATH.fullmatch(value) or (word in (b"pass", b"auth") and before[-1:].isalpha()):
         return None
     if not is_quoted:
-        value = _NEXT_FIELD.split(value)[0]
-        is_setting = (
-            sign == b"=" and data[name.start() : name.end()].isupper() and b"(" not in value and b"[" not in value
-        )
-        if _CODE.fullmatch(value) and not is_setting and not _looks_random(value.partition(b"(")[0].partition(b"[")[0]):
-            return None
-        value = value.rstrip(b".,;:)]}\\")
+        value = _bare_value(value, may_be_setting=sign == b"=" and is_upper)
     if len(value) < 3 or _STAND_IN.fullmatch(value):
         return None
-
-    label = "PASSWORD" if word[0] == ord("p") else "API_KEY" if word == b"key" else word.decode().upper()
-    is_option = bool(re.search(rb"(?<![\w-])--[\w-]*\Z", before))
-    is_word = bool(_IDENTIFIER.fullmatch(value))
-    is_mixed = b" " not in value and bool(re.search(rb"[0-9]", value) and re.search(rb"[A-Za-z]", value))
-    after = data[start + len(value) : start + len(value) + 1]
-    if word in (b"auth", b"key") and not _KEY_KINDS.search(before):
-        is_variable = before.endswith(b"_") and data[name.start() : name.end()].isupper()
-        secret = sign != b" " and _looks_random(value) and (is_variable or not re.fullmatch(rb"[0-9a-f-]+", value))
-    elif _looks_random(value):
-        secret = True
-    elif sign == b" " and not is_option:
-        secret = word == b"password" and ((is_mixed and len(value) >= 6) or (is_quoted and b" " not in value))
-    elif given["prose"]:
-        secret = (is_mixed and len(value) >= 6) or (is_quoted and label == "PASSWORD")
-    elif (value.lower().rstrip(b"0123456789") == word and len(value) <= len(word) + 1) or (
-        is_word and word in value.lower() and not is_quoted and sign != b"="
-    ):
-        secret = False
-    elif value.isdigit() and label != "PASSWORD":
-        secret = len(value) >= 8
-    elif is_quoted:
-        secret = label in ("PASSWORD", "SECRET") or (len(value) >= 8 and b" " not in value)
-        secret = secret and not value.endswith((b" ", b":"))
-    elif sign == b"=" or is_option:
-        secret = not is_word or after not in (b",", b")")
-    elif is_word:
-        secret = (
-            (label in ("PASSWORD", "SECRET") or len(value) >= 16) and b"_" not in value and after in (b"", b"\n", b"\r")
-        )
-    else:
-        secret = len(value) >= 6 and (is_mixed or label == "PASSWORD")
     end = start + len(value)
+    assignment = _Assignment(word, is_upper, before, sign, bool(given["prose"]), is_quoted, value, data[end : end + 1])
+    if not _is_secret(assignment):
+        return None
     # Only the start of a long value is judged, so that the time for each name is bounded.
-    rest = _UNBROKEN.match(data, end) if secret and len(value) > _JUDGED - 10 else None
-    return Span(start, rest.end() if rest else end, label) if secret else None
+    rest = _UNBROKEN.match(data, end) if len(value) > _JUDGED - 10 else None
+    return Span(start, rest.end() if rest else end, assignment.label)
+
+
+def _bare_value(text: bytes, may_be_setting: bool) -> bytes:
+    """Return an unquoted value without what follows it, or nothing if it is code, such as a call or an attribute."""
+    value = _NEXT_FIELD.split(text)[0]
+    is_setting = may_be_setting and b"(" not in value and b"[" not in value
+    if _CODE.fullmatch(value) and not is_setting and not _looks_random(value.partition(b"(")[0].partition(b"[")[0]):
+        return b""
+    return value.rstrip(b".,;:)]}\\")
+
+
+def _is_secret(given: _Assignment) -> bool:
+    word, value = given.word, given.value
+    if word in (b"auth", b"key") and not _KEY_KINDS.search(given.before):
+        # Most keys are no secrets, and one in hex digits is usually a hash or an id.
+        is_variable = given.before.endswith(b"_") and given.is_upper
+        return given.sign != b" " and _looks_random(value) and (is_variable or not re.fullmatch(rb"[0-9a-f-]+", value))
+    if _looks_random(value):
+        return True
+    is_like_password = given.is_mixed and len(value) >= 6
+    if given.sign == b" " and not given.is_option:
+        return word == b"password" and (is_like_password or (given.is_quoted and b" " not in value))
+    if given.is_prose:
+        return is_like_password or (given.is_quoted and given.label == "PASSWORD")
+    return not _repeats_name(given) and _is_secret_in_code(given)
+
+
+def _repeats_name(given: _Assignment) -> bool:
+    """Return whether the value only repeats the name, as in `password=password1` or `token: next_token`."""
+    word, value = given.word, given.value.lower()
+    if value.rstrip(b"0123456789") == word and len(value) <= len(word) + 1:
+        return True
+    return given.is_word and word in value and not given.is_quoted and given.sign != b"="
+
+
+def _is_secret_in_code(given: _Assignment) -> bool:
+    """Judge a value that does not look random, and that is given in code, in settings or on a command line."""
+    value, label = given.value, given.label
+    if value.isdigit() and label != "PASSWORD":
+        return len(value) >= 8
+    if given.is_quoted:
+        is_likely = label in ("PASSWORD", "SECRET") or (len(value) >= 8 and b" " not in value)
+        return is_likely and not value.endswith((b" ", b":"))
+    if given.sign == b"=" or given.is_option:
+        return not given.is_word or given.after not in (b",", b")")
+    if given.is_word:
+        is_likely = label in ("PASSWORD", "SECRET") or len(value) >= 16
+        return is_likely and b"_" not in value and given.after in (b"", b"\n", b"\r")
+    return len(value) >= 6 and (given.is_mixed or label == "PASSWORD")
 
 
 def _looks_random(value: bytes) -> bool:
-    """Long, and changing between letters and digits, or between cases, more often than any name does."""
+    """Return whether a value is long, and changes between letters, digits and cases more often than any name does."""
     if len(value) < 16 or not re.fullmatch(rb"[\w.+/=~-]+", value):
         return False
     return len(re.findall(rb"[0-9][A-Za-z]|[A-Za-z][0-9]|[a-z][A-Z](?![a-z]{2})", value[:64])) >= 4

@@ -27,7 +27,10 @@ _WORDS_ONLY = bytes(byte if chr(byte).isalnum() and byte < 128 else 32 for byte 
 
 @cache
 def _scanner() -> "Scanner":
-    """Only `scan` is ever called. The library's validators would send what it finds over the network."""
+    """Return the library's scanner.
+
+    Only its `scan` may be called: its validators would send what it finds over the network.
+    """
     try:
         from kingfisher_sdk import Scanner
     except ImportError:
@@ -36,13 +39,16 @@ def _scanner() -> "Scanner":
 
 
 class Redactor:
-    """Remembers the secrets that it has seen, so that one is also removed where nothing beside it gives it away."""
+    """Replaces secrets with markers.
+
+    It remembers those that it has seen, so that a secret is also removed where nothing beside it gives it away.
+    """
 
     def __init__(self, own_patterns: Iterable[str] = ()) -> None:
         self._own = list(map(_compiled, own_patterns))
         self._scanner = _scanner()
         self._known: dict[bytes, dict[bytes, str]] = {}
-        """Labels by secret, by the longest word in the secret."""
+        """The secrets seen so far with their labels, grouped by the longest word in each secret."""
 
     def learn(self, text: str) -> None:
         self._find(text, text.encode())
@@ -63,9 +69,9 @@ class Redactor:
         return b"".join([*parts, data[done:]]).decode(errors="ignore")
 
     def everything(self, value: T) -> T:
-        """Every string in a value that JSON can hold, keys too."""
+        """Redact every string in a value that JSON can hold, including its keys."""
         plain = msgspec.to_builtins(value)
-        self._walk(plain)  # The first time only to learn.
+        self._walk(plain)  # The first pass only learns the secrets.
         return msgspec.convert(self._walk(plain), type(value))
 
     def _walk(self, value: Any) -> Any:
@@ -76,7 +82,10 @@ class Redactor:
         return self.text(value) if isinstance(value, str) else value
 
     def _field(self, name: str, value: Any) -> tuple[str, Any]:
-        """A name can give its value away. And no pattern of the user's may break the names and times of the format."""
+        """Redact one field, whose name can show that its value is a secret.
+
+        The format's own field names and times are left alone, so that no pattern of the user's can break them.
+        """
         if isinstance(value, str) and name in _OF_THE_FORMAT and re.fullmatch(r"[0-9TZ:.+ -]{1,32}", value):
             return name, value
         if isinstance(value, str) and len(value) < 200 and (span := patterns.given_to(name, value)):
@@ -119,12 +128,15 @@ class Redactor:
 
 
 def labels(data: bytes) -> list[str]:
-    """Of the markers in redacted text."""
+    """Return the labels of the markers in a redacted text."""
     return [marker.decode()[:-1].partition(":")[2] for marker in _MARKER_BYTES.findall(data)]
 
 
 def _is_distinctive(secret: bytes) -> bool:
-    """A password such as `postgres` is also a word, and removing every use of it would give it away."""
+    """Return whether a secret is unusual enough to be removed wherever it occurs.
+
+    A password such as `postgres` is also a word, and removing every use of it would give it away.
+    """
     if not 6 <= len(secret) <= 512 or b"REDACTED" in secret or not re.search(rb"[A-Za-z]", secret):
         return False
     return bool(re.search(rb"[0-9!@#$%^&*+]", secret)) or (len(secret) >= 20 and secret.isalpha())

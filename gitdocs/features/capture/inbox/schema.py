@@ -1,4 +1,4 @@
-"""The inbox format. Version 1.0 is that of ctx; 1.1 adds each conversation's agent and edits."""
+"""The inbox format. Version 1.0 is that of the tool ctx; 1.1 adds each conversation's agent and edits."""
 
 import re
 from codecs import BOM_UTF8
@@ -23,7 +23,7 @@ class Message(Struct, frozen=True):
     content: str
     timestamp: str | None = None
     turn: int = 0
-    """A request, the answers to it and their edits have one number."""
+    """The number that a request shares with the answers to it and with their edits."""
 
 
 class Edit(Struct, frozen=True, omit_defaults=True):
@@ -31,9 +31,9 @@ class Edit(Struct, frozen=True, omit_defaults=True):
     old: str = ""
     new: str = ""
     whole: bool = False
-    """`new` is the whole file."""
+    """True if `new` is the whole file."""
     everywhere: bool = False
-    """Every occurrence of `old` was replaced."""
+    """True if every occurrence of `old` was replaced."""
     timestamp: str | None = None
     turn: int = 0
 
@@ -64,7 +64,10 @@ class Run(Struct, frozen=True, kw_only=True):
 
 
 class _Message(Struct):
-    """In ctx an agent writes the file, and passes on the transcript's own shapes or, from Slack, `text`."""
+    """A message as any 1.x file may have it.
+
+    In ctx an agent writes the file, and passes on the transcript's own shapes or, from Slack, `text`.
+    """
 
     type: str = "user"
     content: str | list[str | dict[str, Any]] | None = None
@@ -115,7 +118,7 @@ def version(text: str) -> tuple[int, int] | None:
 
 
 def parse(data: bytes, name: str) -> Run:
-    """Any 1.x file, in the terms of the current version. `name` is for errors."""
+    """Parse a run of any version 1.x into the current form. `name` is the file's name, for error messages."""
     data = data.removeprefix(BOM_UTF8)
     try:
         data.decode()
@@ -154,7 +157,7 @@ def parse(data: bytes, name: str) -> Run:
 
 
 def as_written(data: bytes) -> dict[str, Any]:
-    """A file that `parse` accepts, with the fields that this version does not know."""
+    """Decode a file that `parse` accepts, keeping the fields that this version does not know."""
     found: dict[str, Any] = decode(ANYTHING, data.removeprefix(BOM_UTF8))
     return found
 
@@ -173,7 +176,7 @@ def _session(found: _Session) -> Session:
 
 
 def _time(value: str | float | None) -> str | None:
-    """A time that only informs is kept as it is where it cannot be read."""
+    """Normalise a time that is only shown to people. If it cannot be read, it is kept as it is."""
     text = str(value) if value else None
     seconds = dates.seconds(text)
     return text if seconds is None else timestamp(seconds)

@@ -7,7 +7,7 @@ old text was last seen. Text that stands twice, says too little or was there all
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
 from gitdocs.features.capture.inbox import dates
@@ -19,11 +19,11 @@ from gitdocs.model.text import source_lines
 from gitdocs.model.version import Version
 
 CLOCK_SLACK = 24 * 3600
-"""By so many seconds a commit may seem older than an edit that it holds."""
+"""A commit that holds an edit may seem older than the edit by this many seconds."""
 MAX_ENTITIES = 50
-"""An edit of more is about the file as a whole."""
+"""An edit that touches more entities than this is about the file as a whole."""
 _TELLING = 16
-"""Characters other than spaces that a text needs to be known again."""
+"""A text needs this many characters, not counting spaces, to be recognised in a file."""
 
 
 class Stage:
@@ -40,7 +40,7 @@ class Stage:
 
     @cached_property
     def distinct(self) -> dict[str, int | None]:
-        """The index of each line; None for one that stands twice."""
+        """Map each line to its index, or to None if it occurs more than once."""
         found: dict[str, int | None] = {}
         for index, line in enumerate(self.lines):
             found[line] = None if line in found else index
@@ -51,7 +51,7 @@ class Stage:
         return "\n".join(self.lines), [0, *accumulate(len(line) + 1 for line in self.lines)]
 
     def find(self, wanted: Sequence[str]) -> list[int]:
-        """The indexes at which these lines stand. The first and last may be parts of lines."""
+        """Return the indexes at which these lines occur. The first and last may be parts of lines."""
         pieces = [(piece, at) for at, line in enumerate(wanted) for piece in MARKER.split(line.strip())]
         piece, offset = max(pieces, key=lambda item: len(item[0]))
         (text, starts), found = self._text, []
@@ -71,7 +71,7 @@ class Stage:
         return line == pieces[0] if whole and len(pieces) == 1 else all(piece in line for piece in pieces)
 
     def owners(self, indexes: Iterable[int]) -> dict[Entity, list[str]]:
-        """The innermost entity that has each line to itself, with those lines."""
+        """Group lines by the innermost entity that holds each one without sharing it with a sibling."""
         entities, children = self.version.entities, self.version.children
         found: dict[Entity, list[str]] = {}
         for index in indexes:
@@ -89,37 +89,58 @@ class Stage:
 
 
 class Trace(NamedTuple):
+    """An entity that an edit changed, in one version of its file."""
+
     stage: Stage
     entity: Entity
     removed: Sequence[str] = ()
-    """Lines that the edit took out of it. While they all still stand, the edit was undone."""
+    """The lines that the edit removed from the entity. If they are all still there, the edit was undone."""
 
 
 def traces(edit: Edit, stages: Sequence[Stage]) -> Iterator[Trace]:
-    """`stages` are oldest first, and begin before the edit if the file does."""
+    """Yield the entities that an edit changed.
+
+    `stages` are oldest first, and begin before the edit if the file does.
+    """
     old, new = edit.old.split("\n"), edit.new.split("\n")
-    made = dates.seconds(edit.timestamp) or 0
-    steps = [step for step in pairwise([None, *stages]) if step[1] and step[1].time >= made - CLOCK_SLACK]
-    # Those that the clock puts before the edit come last, the nearest first.
-    steps.sort(key=lambda step: max(0, made - step[1].time) if step[1] else 0)
+    steps = _steps_to_search(edit, stages)
     added, removed = _only_in(new, old), _only_in(old, new)
 
     for look in (_arrival, _scattered_arrival) if added else ():
-        hits = ((before, after, look(edit, old, new, added, before, after)) for before, after in steps if after)
-        if hit := next((hit for hit in hits if hit[2]), None):
-            yield from (Trace(hit[1], entity) for entity in hit[1].owners(hit[2]))
-            steps = [hit[:2]]
+        hits = ((before, after, look(edit, old, new, added, before, after)) for before, after in steps)
+        if hit := next(((before, after, lines) for before, after, lines in hits if lines), None):
+            before, after, lines = hit
+            yield from (Trace(after, entity) for entity in after.owners(lines))
+            steps = [(before, after)]
             break
-    for before, after in steps if removed else ():
+    if removed:
+        yield from _removals(edit, old, removed, steps)
+
+
+def _steps_to_search(edit: Edit, stages: Sequence[Stage]) -> list[tuple[Stage | None, Stage]]:
+    """Return the pairs of consecutive versions between which the edit may have been made, the likeliest first."""
+    made = dates.seconds(edit.timestamp) or 0
+    pairs = zip([None, *stages], stages, strict=False)
+    steps = [(before, after) for before, after in pairs if after.time >= made - CLOCK_SLACK]
+    # The versions that the clock puts before the edit come last, the nearest first.
+    return sorted(steps, key=lambda step: max(0, made - step[1].time))
+
+
+def _removals(edit: Edit, old: list[str], removed: list[int], steps: list[tuple[Stage | None, Stage]]) -> list[Trace]:
+    """Return the entities that lost the `removed` lines in the first step in which the edit's old text disappears."""
+    for before, after in steps:
         places = before.find(old) if before else []
-        if before and after and places and (len(places) == 1 or edit.everywhere) and not after.find(old):
+        if before and places and (len(places) == 1 or edit.everywhere) and not after.find(old):
             owners = before.owners(place + at for place in places for at in removed)
-            yield from (Trace(before, entity, lines) for entity, lines in owners.items())
-            break
+            return [Trace(before, entity, lines) for entity, lines in owners.items()]
+    return []
 
 
 def _only_in(lines: list[str], others: list[str]) -> list[int]:
-    """Not a diff, which may take a decorator or a closing brace from the neighbour of an inserted function."""
+    """Return the indexes of the non-blank lines that `others` lacks.
+
+    A diff would not do, because it may take a decorator or a closing brace from the neighbour of an inserted function.
+    """
     known = {line.rstrip() for line in others}
     return [at for at, line in enumerate(lines) if line.strip() and line.rstrip() not in known]
 
@@ -131,7 +152,7 @@ def _is_telling(text: str) -> bool:
 def _arrival(
     edit: Edit, old: list[str], new: list[str], added: list[int], before: Stage | None, after: Stage
 ) -> list[int]:
-    """The lines that an edit added, if its whole text came in with this step."""
+    """Return the lines that an edit added, if its whole text came in with this step."""
     places = after.find(new) if _is_telling(edit.new) else []
     if not places or (len(places) > 1 and not edit.everywhere) or (before and before.find(new)):
         return []
@@ -148,7 +169,10 @@ def _arrival(
 def _scattered_arrival(
     edit: Edit, old: list[str], new: list[str], added: list[int], before: Stage | None, after: Stage
 ) -> list[int]:
-    """Where later edits changed it in part: those of its lines that came in with this step, if most did."""
+    """Return those of an edit's lines that came in with this step, if most did.
+
+    This finds an edit that later edits changed in part.
+    """
     if (before is None and not edit.whole) or (edit.old.strip() not in edit.new and after.find(old)):
         return []
     lines = {new[at].strip() for at in added if _is_telling(new[at])} - (before.distinct.keys() if before else set())

@@ -1,4 +1,4 @@
-"""What the readers of all agents' transcripts share: what they are asked, and what they answer."""
+"""The types and helpers that the readers of all agents' transcripts share."""
 
 import os
 import sys
@@ -20,12 +20,14 @@ T = TypeVar("T")
 
 MAX_LINE_BYTES = 32 << 20
 MAX_TEXT = 1_000_000
-"""Characters of one message, or of one side of an edit."""
+"""The most characters that are kept of one message, or of one side of an edit."""
 
 
 class Scope(NamedTuple):
+    """The project and the period whose conversations are wanted."""
+
     project: str | None
-    """Canonical; None for all projects."""
+    """The project's canonical path, or None for all projects."""
     start: float
     end: float
 
@@ -34,16 +36,18 @@ class Scope(NamedTuple):
 
 
 class Event(NamedTuple):
+    """A message or an edit in a transcript."""
+
     session: str
     key: str
-    """The same for every copy of one record."""
+    """Identifies the record, and is the same for every copy of it."""
     time: float | None
     in_project: bool
     what: Message | Edit
     call: str = ""
-    """The tool call that made an edit."""
+    """The id of the tool call that made an edit."""
     interjected: bool = False
-    """The user typed this while the agent was at work, so it starts no turn."""
+    """True if the user typed this while the agent was at work, so that it starts no turn."""
 
 
 class Failure(NamedTuple):
@@ -59,6 +63,8 @@ class ToolText(NamedTuple):
 
 
 class Skip(NamedTuple):
+    """A line of a transcript that could not be read."""
+
     line: int
     cause: str
 
@@ -69,7 +75,7 @@ Item = Event | Failure | ToolText | Skip
 class Agent(NamedTuple):
     name: str
     files: Callable[[Scope], Iterable[str]]
-    """The transcripts that may be in scope, as far as their names tell."""
+    """Lists the transcripts that may be in scope, as far as their names tell."""
     read: Callable[[str, Scope], Iterator[Item]]
 
 
@@ -83,7 +89,7 @@ def home(variable: str, default: str) -> str:
 
 
 def shortened(text: str) -> str:
-    """Cut between words, since part of a secret may not be known for one."""
+    """Cut a text down to `MAX_TEXT` characters. It is cut between words, since part of a secret may go unnoticed."""
     text = text.replace("\r\n", "\n")
     if len(text) <= MAX_TEXT:
         return text
@@ -92,7 +98,7 @@ def shortened(text: str) -> str:
 
 
 def records(path: str, decoder: msgspec.json.Decoder[T]) -> Iterator[tuple[int, T] | Skip]:
-    """Each line's number and record, one line in memory at a time."""
+    """Yield each line's number and record, holding one line in memory at a time."""
     number = 0
     opener, errors = _compression(path)
     try:
@@ -113,7 +119,7 @@ def records(path: str, decoder: msgspec.json.Decoder[T]) -> Iterator[tuple[int, 
 
 
 def _compression(path: str) -> tuple[Callable[..., BufferedIOBase], tuple[type[Exception], ...]]:
-    """How to open a file, and what reading it raises if it is damaged."""
+    """Return the function that opens a file, and the errors that reading it raises if it is damaged."""
     if not path.endswith(".zst"):
         return open, (OSError,)
     try:

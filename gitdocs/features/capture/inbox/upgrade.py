@@ -1,4 +1,4 @@
-"""From version 1.0 of the inbox format to 1.1."""
+"""Upgrading a run from version 1.0 of the inbox format to 1.1."""
 
 import os
 from datetime import date
@@ -17,7 +17,7 @@ from gitdocs.model.text import timestamp
 
 
 def upgraded(data: bytes, run: Run, redactor: Redactor) -> bytes:
-    """`run` is what `data` holds. Fields that this version does not know stay as they are."""
+    """Return the file `data`, which parses as `run`, in version 1.1. Unknown fields stay as they are."""
     written = schema.as_written(data)
     written["schema_version"] = schema.VERSION
     for fields, session in zip(written["data"].get("sessions") or (), run.data.sessions, strict=False):
@@ -33,7 +33,7 @@ def upgraded(data: bytes, run: Run, redactor: Redactor) -> bytes:
 
 
 def _edits(session: Session) -> list[Edit]:
-    """If the transcript is still there: the edits that answered the requests which the run holds."""
+    """Return the edits that answered a session's requests, if its transcript is still there."""
     path = canonical(os.path.expanduser(session.file_path.replace("\0", "")))
     if not path.startswith(canonical(claude.projects_folder()) + "/") or not os.path.isfile(path):
         return []

@@ -26,7 +26,7 @@ class CitedContent(Struct, frozen=True):
     size: int
     text: str | None
     base64: bytes | None
-    """The bytes, where they are not UTF-8."""
+    """The content, if it is not UTF-8."""
 
     @property
     def data(self) -> bytes:
@@ -54,7 +54,7 @@ class CatCommand(Command, frozen=True):
         data = _cut(_read(ws, blob, holders), lines)
         if lines and ws.index.blobs.is_readable(blob):
             holders = [Content(_part(ws, spot, lines), where) for spot, where in holders]
-        placements = contents.whereabouts(ws, holders, snapshot)
+        placements = contents.current_placements(ws, holders, snapshot)
         spots = contents.spots_of(placements)
         same = [
             spot
@@ -100,7 +100,10 @@ def _cut(source: bytes, lines: tuple[int, int] | None) -> bytes:
 
 
 def _part(ws: Workspace, file: Spot, lines: tuple[int, int]) -> Spot:
-    """Lines that are exactly an entity are followed as that entity, through renames and rewrites."""
+    """Return the spot for some lines of a file.
+
+    Lines that are exactly an entity are followed as that entity, through renames and rewrites.
+    """
     version = ws.index.outlines.version(file.path, file.blob)
     entity = next((entity for entity in version.entities if (entity.first, entity.last) == lines), None)
     return version.spot(entity, None if entity else lines)

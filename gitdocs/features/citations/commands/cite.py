@@ -17,7 +17,7 @@ class Citation(Struct, frozen=True):
     place: Place
     blob: str
     summary: str | None
-    """From the target's shared card. A citation is made to be pasted, so a private one never shows."""
+    """The summary on the target's shared card. A citation is made to be pasted, so a private one never shows."""
     committed: bool
 
 

@@ -9,7 +9,10 @@ _HINT = "write it as 2025-01-15T10:30:00Z"
 
 
 def moment(value: Value, field: str) -> str:
-    """In UTC and ISO 8601, or empty. A time without a zone is UTC, as the folder's own are."""
+    """Return a field's date in UTC and ISO 8601, or an empty text if it has none.
+
+    A time without a zone is UTC, as the folder's own are.
+    """
     said = text(value, field).strip()
     readings = dates.readings(said)
     if said and not readings:

@@ -15,7 +15,7 @@ Said = str | tuple[str, ...]
 
 _NAMES = {"note": "text", "link": "links", "tag": "tags", "todos": "todo"}
 _FOR_READERS = ("updated", "conflicts")
-"""Export writes these for people. The records decide them."""
+"""An export writes these fields for people to read. An import takes them from the records instead."""
 _ABOUT = ("id", "heading", "entity", "lines", "author", "created", "private", "state", *_FOR_READERS)
 _ID = re.compile(r"[0-9a-f]{16}")
 _LINES = re.compile(r"L?(\d{1,9})(?:\s*(?:[-,\u2013 ]|\.\.)\s*L?(\d{1,9}))?", re.ASCII | re.IGNORECASE)
@@ -26,11 +26,11 @@ class Written(Struct, frozen=True, kw_only=True):
     """One note or card. Without a heading, an entity or lines, it is on the whole file."""
 
     source: str
-    """The file and line where it begins."""
+    """The file and line where the note begins."""
     fields: dict[str, Said]
     sources: dict[str, str]
     ids: tuple[str, ...] = ()
-    """Where it was exported: its note, or the cards that were folded into it."""
+    """For an exported note, its id. For an exported card, the ids of the cards that were folded into it."""
     heading: str = ""
     entity: str = ""
     lines: tuple[int, int] | None = None
@@ -38,38 +38,41 @@ class Written(Struct, frozen=True, kw_only=True):
     created: str = ""
     private: bool = False
     state: str = ""
-    """As it was when exported."""
+    """The state that the note had when it was exported."""
 
     @property
     def selector(self) -> str:
-        """What follows the path in its target."""
+        """Return what follows the path in the note's target."""
         if self.heading or self.entity:
             return f"#{self.heading}" if self.heading else f"::{self.entity}"
         return ":{}-{}".format(*self.lines) if self.lines else ""
 
 
 class Document(Struct, frozen=True, kw_only=True):
+    """All that a folder says about one version of one file."""
+
     source: str
     sha256: str
-    """As much of it as the folder gives, which may be nothing."""
+    """As much of the file's SHA-256 as the folder gives, which may be nothing."""
     paths: list[str]
-    """As they are written, the current one first."""
+    """The file's paths as the folder has them, the current one first."""
     created: str
     updated: str
     supersedes: str
     card: Written
     notes: list[Written]
     records: dict[str, list[Record]]
-    """By note. Only an export has them."""
+    """The records of each note, by its id. Only an exported folder has them."""
 
 
 def field_name(key: str) -> str | None:
-    """The field of a note that a key stands for."""
+    """Return the field of a note that a key stands for."""
     name = _NAMES.get(key, key)
     return name if name in SINGLE_FIELDS + LIST_FIELDS else None
 
 
 def said(name: str, value: Value) -> Said:
+    """Read a field's value as a text or, for a list field, as a tuple of texts without repeats."""
     if name not in LIST_FIELDS:
         return values.text(value, name).strip("\n").rstrip()
     found = values.texts(value, name)
@@ -79,7 +82,7 @@ def said(name: str, value: Value) -> Said:
 
 
 def entry(value: Value, file: str = "") -> Written:
-    """An item of `notes` or `sections`."""
+    """Read an item of `notes` or `sections`."""
     given = {"note": value} if isinstance(value.data, str) else values.fields(value, "each note")
     fields, sources = {}, {}
     for key, item in given.items():

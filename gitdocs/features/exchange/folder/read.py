@@ -26,7 +26,7 @@ _HASH = re.compile(r"[0-9a-f]{6,64}")
 
 
 def locate(path: str) -> str:
-    """The folder that the user means, who may name the one around it."""
+    """Return the `.tdocs` folder that the user means. They may also name the folder that holds it."""
     for folder in (path, os.path.join(path, ".tdocs")):
         if os.path.isdir(os.path.join(folder, "db")) and (folder != path or not _holds_one(path)):
             return folder
@@ -42,7 +42,10 @@ def _holds_one(path: str) -> bool:
 
 
 def read_text(path: str) -> str:
-    """A link is refused: in a folder that came with a clone, it could bring any file of this machine into a note."""
+    """Read a plain file.
+
+    A link is refused: in a folder that came with a clone, it could bring any file of this machine into a note.
+    """
     about = os.lstat(path)
     if not stat.S_ISREG(about.st_mode):
         raise TdocsError(f"{from_os(path)} is a link or otherwise no plain file", "put the file itself there")
@@ -53,7 +56,7 @@ def read_text(path: str) -> str:
 
 
 def read_json(folder: str, name: str) -> dict[str, object]:
-    """Empty if the file is missing or blank."""
+    """Read a JSON object from a file of the folder. It is empty if the file is missing or blank."""
     path = os.path.join(folder, name)
     source = read_text(path) if os.path.lexists(path) else ""
     with naming(from_os(path)):
@@ -78,7 +81,7 @@ def read(folder: str, progress: Callable[[str, int, int], None]) -> list[Documen
 
 
 def _indexed_paths(folder: str) -> dict[str, list[str]]:
-    """By hash, the paths that `index.json` and `paths.json` give."""
+    """Map each hash to the paths that `index.json` and `paths.json` give for it."""
     index, reverse = read_json(folder, "index.json"), read_json(folder, "paths.json")
     version = str(index.get("version") or "1")
     if version.split(".")[0] != "1":
@@ -100,7 +103,7 @@ def _indexed_paths(folder: str) -> dict[str, list[str]]:
 
 
 def _groups(db: str) -> dict[str, dict[str, str]]:
-    """By name and then by kind, the paths of the files."""
+    """Return the paths of the files in `db/`, by their name without the extension and then by the extension."""
     if os.path.islink(db):
         raise TdocsError(f"{from_os(db)} is a link", "name the folder that really holds db/")
     found: dict[str, dict[str, str]] = {}
@@ -120,13 +123,13 @@ def _groups(db: str) -> dict[str, dict[str, str]]:
 
 
 def tags_in(source: str) -> tuple[str, ...]:
-    """Of a `.tags` file: one a line, or with commas between."""
+    """Return the tags of a `.tags` file, which has one on each line or commas between them."""
     lines = (line for line in source.split("\n") if not line.lstrip().startswith("# "))
     return tuple(documents.said("tags", Value(1, "\n".join(lines))))
 
 
 class _Reader:
-    """Of the files that share one name."""
+    """Reads the files in `db/` that share one name into a document."""
 
     def __init__(self, name: str, files: dict[str, str]) -> None:
         self._name = name

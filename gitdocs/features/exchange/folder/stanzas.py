@@ -1,4 +1,7 @@
-"""`.meta` files. They look like YAML, but scripts write them: nothing is quoted, and a note runs to the next field."""
+"""Reading and writing `.meta` files.
+
+They look like YAML, but scripts write them: nothing is quoted, and a note runs to the next field.
+"""
 
 import re
 from contextlib import suppress
@@ -13,7 +16,7 @@ FACTS = (
     "hash", "content_hash", "fm_hash", "normalized_hash", "semantic_hash", "current_path", "paths", "size", "lines",
     "created", "updated", "first_seen", "supersedes",
 )  # fmt: skip
-"""What a `.meta` says of its file, rather than what people said of it."""
+"""The fields of a `.meta` that describe the file itself, as opposed to what people wrote about it."""
 
 _SINGLE = (*(fact for fact in FACTS if fact != "paths"), "type", "lifecycle")
 _LISTS = ("tags", "todo", "links", "related", "paths", "notes", "sections")
@@ -26,6 +29,8 @@ _HINT = "each line is 'field: value'"
 
 
 class _Stanza(NamedTuple):
+    """One field of a `.meta` file."""
+
     key: str
     line: int
     body: list[str]
@@ -58,7 +63,7 @@ def read(source: str) -> dict[str, Value]:
 
 
 def _begins_a_field(key: str, rest: str, in_text: bool) -> bool:
-    """In a note, `Warning: …` and `https://…` are lines of its text."""
+    """Return whether `key:` begins a field. In a note, `Warning: …` and `https://…` are lines of its text."""
     return key.lower() in _KNOWN or (not rest[:1].strip() and (key.islower() or not in_text))
 
 
@@ -73,8 +78,7 @@ def _value(stanza: _Stanza) -> Value:
         rest.pop()
     is_text = key not in (*_SINGLE, *_LISTS)
     below = [line for line in rest if _says_something(line)]
-    is_list = key in _LISTS and not _COMMENT.sub("", first) and bool(below) and below[0].lstrip().startswith("-")
-    if first.startswith(("'", '"', "|", ">")) or is_list or (key in _LISTS and first.startswith("[")):
+    if _looks_like_yaml(key, first, below):
         # Text that only looks like YAML, such as `"Fast" mode is slow`, is taken as it stands.
         with suppress(*([TdocsError] if key not in ("notes", "sections") else [])):
             return values.fields(values.load("\n".join([f"{key}: {first}", *rest, ""]), number), key)[key]
@@ -89,8 +93,16 @@ def _value(stanza: _Stanza) -> Value:
     return Value(number, "" if said in ("~", "null") else said)
 
 
+def _looks_like_yaml(key: str, first: str, below: list[str]) -> bool:
+    """Return whether a field's value begins as a quoted text, a block or, in a list field, a list does."""
+    if first.startswith(("'", '"', "|", ">")):
+        return True
+    has_bullets = not _COMMENT.sub("", first) and bool(below) and below[0].lstrip().startswith("-")
+    return key in _LISTS and (has_bullets or first.startswith("["))
+
+
 def _joined(key: str, given: list[Value]) -> Value:
-    """The value of a field that may have been given several times."""
+    """Return the value of a field that may have been given several times."""
     first = given[0]
     other = next((value for value in given if value.data != first.data), None)
     if other is None:
@@ -105,7 +117,7 @@ def _joined(key: str, given: list[Value]) -> Value:
 
 
 def scalar(said: str) -> str:
-    """Bare where it reads back the same, so that grep and sed work on it."""
+    """Write a text as a value. It is left unquoted if it reads back the same, so that grep and sed work on it."""
     is_bare = said.isprintable() and said == said.strip() and not re.search(r"""\A[-'"|>\[{*&!%@`?]|#|:\s|:\Z""", said)
     if is_bare and said.lower() not in ("~", "null"):
         return said

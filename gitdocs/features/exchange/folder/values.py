@@ -1,4 +1,7 @@
-"""YAML as people type it. Every value is text, so `no` and `1234567e8901` stay as they are, and knows its line."""
+"""Reading YAML as people type it.
+
+Every value is text, so `no` and `1234567e8901` stay as they are, and every value knows its line.
+"""
 
 import re
 from collections.abc import Iterator
@@ -69,7 +72,7 @@ class _Builder:
         self._first_line = first_line
 
     def values(self, depth: int) -> Iterator[Value]:
-        """Up to the end of the enclosing list or mapping."""
+        """Yield the values up to the end of the enclosing list or mapping."""
         for event in self._events:
             kind, here = type(event).__name__, Value(self._first_line + event.start_mark.line, "")
             if getattr(event, "anchor", None) or getattr(event, "tag", None):
@@ -89,7 +92,7 @@ class _Builder:
         value: str = event.value
         if event.style:
             return value
-        # YAML would drop the end of `Fixes #12` without a word. A comment has a space after its mark.
+        # YAML would silently drop the end of `Fixes #12`. Here a comment needs a space after its `#`.
         end = event.end_mark
         rest = _NOT_A_COMMENT.match(self._lines[end.line], end.column) if end.line < len(self._lines) else None
         return (value + rest[0]).strip() if rest else "" if value in _NOTHING else value
@@ -107,7 +110,7 @@ class _Builder:
 
 
 def fields(value: Value, what: str) -> dict[str, Value]:
-    """By their names in lower case."""
+    """Return the fields of a mapping by their names in lower case. `what` names the mapping in errors."""
     if value.data and not isinstance(value.data, dict):
         raise value.error(f"{what} must be made of 'field: value' lines", "a note goes indented under 'note: |'")
     found: dict[str, Value] = {}
@@ -134,7 +137,7 @@ def items(value: Value) -> list[Value]:
 
 
 def texts(value: Value, field: str) -> list[str]:
-    """A list, or a text with an item a line."""
+    """Return the items of a list, or of a text that has one item on each line."""
     if isinstance(value.data, str):
         found = [_BULLET.sub("", line.strip()) for line in value.data.split("\n")]
     else:
@@ -143,7 +146,7 @@ def texts(value: Value, field: str) -> list[str]:
 
 
 def prose(value: Value) -> str:
-    """Any value as a text, with nothing left out."""
+    """Return any value as a text, with nothing left out."""
     if isinstance(value.data, str):
         return value.data.strip()
     if isinstance(value.data, list):
@@ -152,7 +155,10 @@ def prose(value: Value) -> str:
 
 
 def dump(value: object) -> str:
-    """What `load` reads back. A text of several lines is set as a block, and a tuple on one line."""
+    """Write a value as YAML that `load` reads back.
+
+    A text of several lines is set as a block, and a tuple on one line.
+    """
     import yaml
 
     def node(item: object) -> yaml.Node:

@@ -25,7 +25,10 @@ def meta(fields: Mapping[str, object], paths: Iterable[tuple[str, str]]) -> str:
 
 
 def tags(given: Sequence[str]) -> str:
-    """One a line. The odd tag that would not read back so is in the `.meta` alone."""
+    """Return the text of a `.tags` file, with one tag on each line.
+
+    A tag that would not read back from there is only in the `.meta` file.
+    """
     return "".join(tag + "\n" for tag in given if tag.isprintable() and tags_in(tag) == (tag,))
 
 
@@ -34,13 +37,16 @@ def as_json(value: object) -> str:
 
 
 def settings_of(folder: str) -> dict[str, object]:
-    """Empty unless an export wrote the folder."""
+    """Return the settings in a folder's `config.json`. They are empty unless an export wrote the folder."""
     config = read_json(folder, CONFIG)
     return config if config.get("generator") == GENERATOR else {}
 
 
 def write(folder: str, files: Mapping[str, str], settings: Mapping[str, object], force: bool, private: bool) -> int:
-    """Everything is checked before anything is written. Returns how many files of an earlier export were removed."""
+    """Write the files, and return how many files of an earlier export were removed.
+
+    Everything is checked before anything is written.
+    """
     for path in (folder, os.path.join(folder, "db")):
         if os.path.lexists(path) and (not os.path.isdir(path) or (path != folder and os.path.islink(path))):
             raise TdocsError(f"'{from_os(path)}' is no folder", "export to a new or empty folder")
@@ -69,7 +75,7 @@ def write(folder: str, files: Mapping[str, str], settings: Mapping[str, object],
     os.makedirs(os.path.join(folder, "db"), exist_ok=True)
     # Both versions count as ours meanwhile, so an export that is cut short can be run again.
     record({name: f"{present.get(name, '')} {wanted.get(name, '')}" for name in present.keys() | wanted.keys()})
-    for name in sorted(files):  # .gitignore comes first
+    for name in sorted(files):  # The sort puts .gitignore first.
         if present.get(name) != wanted[name] or private:
             _replace(os.path.join(folder, name), files[name], private)
     stale = sorted(present.keys() - files.keys(), reverse=True)
@@ -80,7 +86,7 @@ def write(folder: str, files: Mapping[str, str], settings: Mapping[str, object],
 
 
 def _earlier(folder: str) -> dict[str, str]:
-    """The files of the last export, each with its digests."""
+    """Return the files of the last export, each with its digests."""
     if not os.path.lexists(os.path.join(folder, CONFIG)):
         return {}
     if not (settings := settings_of(folder)):

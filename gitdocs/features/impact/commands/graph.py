@@ -1,4 +1,4 @@
-"""The dependency graph itself: whole or around some targets, by entity or folded."""
+"""The dependency graph itself: whole or around some targets, and by entity, file or folder."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -24,13 +24,15 @@ from gitdocs.workspace.places import places_of
 from gitdocs.workspace.workspace import Workspace
 
 Level = Literal["entity", "file", "folder"]
+_EdgeKey = tuple[Node, Node, int]
+"""The source, target and type of an edge."""
 
 
 class Graph(Struct, frozen=True):
     entities: list[Place]
     edges: list[ShownEdge]
     cycles: list[list[str]] | None = None
-    """When asked for: the groups of targets that all lead to each other by certain edges."""
+    """The groups of targets that all lead to each other by certain edges. They are given only when asked for."""
 
 
 class GraphCommand(Command, frozen=True):
@@ -70,35 +72,45 @@ class GraphCommand(Command, frozen=True):
                 nodes += _everything(entities, list(folders.values())) if folders else []
                 edges = _around(entities, dict.fromkeys(nodes), self.depth or None)
             else:
-                nodes = (
-                    _everything(entities, [])
-                    if self.by == "entity"
-                    else [Node(path, "") for path in entities.graph.files()]
-                )
-                stored = (
-                    edge for path in entities.graph.files() for edge in edges_of(path, entities.graph.links(path))
-                )
-                edges = entities.expand_guesses(stored)
-            ties: dict[tuple[Node, Node, int], bool] = {}
-            for edge in edges:
-                if (edge.certain or not (self.certain or self.cycles)) and (
-                    not self.type or EDGE_TYPES[edge.type] in self.type
-                ):
-                    tie = edge.source, edge.target, edge.type
-                    ties[tie] = edge.certain or ties.get(tie, False)
-            nodes = sorted({*(node for node in nodes if node.label), *(node for tie in ties for node in tie[:2])})
+                nodes, edges = _whole_graph(entities, self.by)
+            certainty = self._wanted(edges)
+            ends = (node for source, target, _ in certainty for node in (source, target))
+            nodes = sorted({*(node for node in nodes if node.label), *ends})
             places = _places(ws, entities, nodes, self.by, snapshot)
-        counts = Counter(
-            (places[source].target, places[target].target, EDGE_TYPES[kind], sure)
-            for (source, target, kind), sure in ties.items()
-        )
-        links = sorted(
-            ShownEdge(*tie, count) for tie, count in counts.items() if self.by == "entity" or tie[0] != tie[1]
-        )
+        links = _shown_edges(certainty, places, self.by)
         shown = sorted(
             set(places.values()), key=lambda place: (place.path, place.name is not None, place.lines, place.target)
         )
         return _only_cycles(shown, links) if self.cycles else Graph(shown, links)
+
+    def _wanted(self, edges: Iterable[Edge]) -> dict[_EdgeKey, bool]:
+        """Return each edge that the options keep, once, with whether any of its references is certain."""
+        certainty: dict[_EdgeKey, bool] = {}
+        only_certain = self.certain or self.cycles
+        for edge in edges:
+            if (edge.certain or not only_certain) and (not self.type or EDGE_TYPES[edge.type] in self.type):
+                key = edge.source, edge.target, edge.type
+                certainty[key] = edge.certain or certainty.get(key, False)
+        return certainty
+
+
+def _whole_graph(entities: Entities, by: Level) -> tuple[list[Node], Iterable[Edge]]:
+    graph = entities.graph
+    nodes = _everything(entities, []) if by == "entity" else [Node(path, "") for path in graph.files()]
+    return nodes, entities.expand_guesses(edge for path in graph.files() for edge in edges_of(path, graph.links(path)))
+
+
+def _shown_edges(certainty: dict[_EdgeKey, bool], places: dict[Node, Place], by: Level) -> list[ShownEdge]:
+    """Join the edges that lead between the same two places. Those within one file or folder are left out."""
+    counts = Counter(
+        (places[source].target, places[target].target, EDGE_TYPES[kind], certain)
+        for (source, target, kind), certain in certainty.items()
+    )
+    return sorted(
+        ShownEdge(source, target, kind, certain, count)
+        for (source, target, kind, certain), count in counts.items()
+        if by == "entity" or source != target
+    )
 
 
 def _is_folder(ws: Workspace, path: str, snapshot: Snapshot) -> bool:
@@ -114,7 +126,7 @@ def _everything(entities: Entities, under: list[str]) -> list[Node]:
 
 
 def _around(entities: Entities, starts: dict[Node, None], depth: int | None) -> Iterable[Edge]:
-    """The edges that lead to and from the starts, and every other certain edge between the same nodes."""
+    """Yield the edges that lead to and from the starts, and every other certain edge between the same nodes."""
     found = [*reach.dependencies(entities, starts, depth), *reach.dependents(entities, starts, depth, guesses=False)]
     nodes = {it.node for it in found} | starts.keys()
     yield from (edge for it in found for edge in it.edges)

@@ -1,5 +1,6 @@
 """What a change may break."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Struct
@@ -9,6 +10,9 @@ from gitdocs.features.command import TARGET_HELP, At, Command, Count, Group, arg
 from gitdocs.features.impact.affected_tests import OpenEnd, Unread, open_ends_of, tests_among, unread_code
 from gitdocs.features.impact.blast_radius import IMPACT_DEPTH, changed_nodes
 from gitdocs.graph import reach
+from gitdocs.graph.edges import Node
+from gitdocs.graph.entities import Entities
+from gitdocs.graph.reach import Reached
 from gitdocs.model.affected import Affected
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.references import IMPORTS
@@ -28,14 +32,14 @@ from gitdocs.workspace.workspace import Workspace
 
 class Impact(Struct, frozen=True):
     targets: list[Place]
-    """What was asked about, or what changed."""
+    """The places that were asked about or, with `--since`, those that changed."""
     entities: list[Affected]
     notes: list[Note]
-    """Those on the targets and on what is certainly affected."""
+    """The notes on the targets and on what is certainly affected."""
     more: bool
-    """The depth cut the search short."""
+    """True if the limit on depth cut the search short."""
     lower_bound: bool = True
-    """Always true: what is reached without an edge is not listed."""
+    """This is always true, because code that is reached without an edge is not listed."""
     open_ends: list[OpenEnd] | None = None
     unread: Unread | None = None
     """Like `open_ends`, this is worked out only for a list of tests."""
@@ -81,9 +85,7 @@ class ImpactCommand(Command, frozen=True):
             starts = dict.fromkeys(nodes_in(entities, spots[0]) if spots else changed_nodes(entities, changes))
             left = edges_into_gaps(ws, entities, changes, old, snapshot)
             found = reach.dependents(entities, starts, limit, left, through_guesses=self.tests)
-            last = [it.node for it in found if it.depth == limit and it.certain and it.edges[0].type != IMPORTS]
-            known = {it.node for it in found} | starts.keys()
-            more = any(edge.source not in known for node in last for edge in entities.graph.incoming(node))
+            more = _has_more(entities, found, starts, limit)
             noted = [spot_at(entities, node) for node in (*starts, *(it.node for it in found if it.certain))]
             ends, unread = None, None
             if self.tests:
@@ -93,7 +95,15 @@ class ImpactCommand(Command, frozen=True):
         return Impact(targets, affected, _notes(ws, noted, snapshot), more, open_ends=ends, unread=unread)
 
 
+def _has_more(entities: Entities, found: list[Reached], starts: Iterable[Node], limit: int | None) -> bool:
+    """Return whether a search without the limit on depth would have reached more nodes."""
+    last = [each.node for each in found if each.depth == limit and each.certain and each.edges[0].type != IMPORTS]
+    known = {each.node for each in found}.union(starts)
+    return any(edge.source not in known for node in last for edge in entities.graph.incoming(node))
+
+
 def _since(ws: Workspace, revision: str, snapshot: Snapshot) -> tuple[list[Change], Snapshot]:
+    """Return the changes of substance since the snapshot forked from a revision, and the snapshot at that fork."""
     from gitdocs.features.changes.comparing import between
     from gitdocs.workspace.paths import fork_point
 
@@ -103,7 +113,7 @@ def _since(ws: Workspace, revision: str, snapshot: Snapshot) -> tuple[list[Chang
 
 
 def _notes(ws: Workspace, spots: list[Spot], snapshot: Snapshot) -> list[Note]:
-    """On these entities, on lines inside them, and on the files whose own code is among them."""
+    """Return the notes on these entities, on lines inside them, and on the files whose top-level code is among them."""
     if not spots or not ws.catalog().refresh():
         return []
     from gitdocs.features.notes.presenting import by_id, position

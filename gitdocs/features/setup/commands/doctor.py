@@ -1,4 +1,4 @@
-"""Finding what is damaged in a clone, and mending it. No cure loses a note."""
+"""Finding what is damaged in a clone, and repairing it. No repair loses a note."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -33,7 +33,7 @@ class Problem(Struct, frozen=True):
 class Diagnosis(Struct, frozen=True):
     problems: list[Problem]
     remarks: list[str]
-    """Worth knowing, and no damage."""
+    """Facts that are worth knowing, but are no damage."""
 
     @property
     def is_healthy(self) -> bool:
@@ -67,10 +67,10 @@ class DoctorCommand(Command, frozen=True):
         return not answer.is_healthy
 
     def run(self, ws: Workspace) -> Diagnosis:
-        """Each check relies on those before it, so each fault is mended as it is found."""
+        """Run the checks in order. Each relies on those before it, so each fault is repaired as it is found."""
         if self.fix:
             ws.repo.require_writable()
-        failures = [f"{problem.message}; {problem.hint}" for problem in setup_problems(ws) if not problem.mendable]
+        failures = [f"{problem.message}; {problem.hint}" for problem in setup_problems(ws) if not problem.repairable]
         problems = [problem for check in (_files, _databases, _refs) for problem in _treat(check(ws), self.fix)]
         if all(problem.fixed for problem in problems):
             problems += _treat(_notes(ws), self.fix)
@@ -137,7 +137,7 @@ def _notes(ws: Workspace) -> Iterator[_Fault]:
 
 def _set_up(ws: Workspace) -> Iterator[_Fault]:
     for problem in setup_problems(ws):
-        if problem.mendable:
+        if problem.repairable:
             yield _Fault(problem.message, partial(repair, ws))
     chosen = ws.repo.setting("tdocs.remote")
     if chosen and chosen not in ws.repo.remotes():

@@ -18,14 +18,14 @@ from gitdocs.workspace.workspace import Workspace
 class Setup(Struct, frozen=True):
     hooks: list[str]
     method: Method | None
-    """None if no hook is installed, as in a bare repository."""
+    """How git runs the hooks. It is None if no hook is installed, as in a bare repository."""
     unhooked: list[Unhooked]
     stranded: list[str]
     """Other tools' hooks that lie in a folder of version 0.1.0, where git no longer runs them."""
     beside: str
     """The folder of the user's own hooks."""
     remote: str | None
-    """Where `git fetch` brings notes from."""
+    """The remote from which `git fetch` brings notes."""
     received: int | None
     """How many notes came from the default remote. None if there is none, or if `pull_error` says what went wrong."""
     pull_error: str | None
@@ -58,7 +58,7 @@ class InitCommand(Command, frozen=True):
     dry_run: Annotated[bool, option("-n --dry-run", "Only say what would be set up.")] = False
 
     def run(self, ws: Workspace) -> Setup:
-        """Where auto-push is not mentioned, an earlier choice stands."""
+        """Set the clone up. If neither --auto-push nor --no-auto-push is given, an earlier choice stands."""
         repo = ws.repo
         repo.require_writable()
         if self.auto_push:

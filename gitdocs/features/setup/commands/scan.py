@@ -1,4 +1,4 @@
-"""Bringing everything up to date with the working tree. Reads do not depend on it; it makes them fast."""
+"""Bringing the index up to date with the working tree. Reads do not depend on a scan, but it makes them fast."""
 
 import os
 from typing import Literal
@@ -72,6 +72,7 @@ class ScanCommand(Command, frozen=True):
 
 
 def _observe(ws: Workspace) -> list[FileChange]:
+    """Return the changes to files since the last scan, and record the uncommitted ones in the journal."""
     state, name, now = ws.index.state, f"scanned {ws.repo.worktree}", ws.snapshot()
     previous = state.get(name, Snapshot)
     if previous == now:
@@ -84,7 +85,7 @@ def _observe(ws: Workspace) -> list[FileChange]:
     # The journal tells what happened on top of one commit.
     uncommitted = changes if previous and previous.commit == now.commit else uncommitted_step(ws.index, now).files
     if state.get("keyed", Snapshot):
-        ws.keys().catch_up()  # Handing keys on scan by scan is surer than in one leap later.
+        ws.keys().catch_up()  # Keys follow their entities more surely scan by scan than in one large step later.
     with state.transaction():
         journal.record(ws.index, now, uncommitted)
         state.set(name, now)

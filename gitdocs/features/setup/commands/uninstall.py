@@ -25,7 +25,7 @@ class Uninstalled(Struct, frozen=True):
     refspecs: list[str]
     refs: list[str]
     stranded: list[str]
-    """As in `Setup`."""
+    """Other tools' hooks that lie in a folder of version 0.1.0, where git no longer runs them."""
 
 
 class UninstallCommand(Command, frozen=True):
@@ -43,13 +43,14 @@ class UninstallCommand(Command, frozen=True):
     over_http = False
 
     def run(self, ws: Workspace) -> Uninstalled:
-        """The workspace is closed afterwards."""
+        """Remove what `init` set up. This also closes the workspace."""
         repo = ws.repo
         repo.require_writable()
         had_hooks = hooks.is_installed(repo)
         ws.catalog()  # Notes that were only fetched so far are merged before their ref goes.
         if had_hooks:
-            # With no queue nothing new starts, and the lock outwaits a worker that would write the live ref again.
+            # Without the queue no new worker starts. Taking the lock waits for a running one, which would write the
+            # live ref again.
             shutil.rmtree(hooks.folder(repo) / "queue", ignore_errors=True)
             with exclusively(str(hooks.folder(repo)), WORKER_LOCK):
                 pass
