@@ -20,7 +20,7 @@ def make(index: Index, spot: Spot, snapshot: Snapshot) -> Anchor:
     entity, source = spot.entity, version.source
     if entity:
         twins = sum(version.entities[at].whole == entity.whole for at in version.namesakes[entity.name])
-        plain = twins > 1 or similarity.substance(version, entity) < thresholds.SOME_WORDS
+        plain = twins > 1 or similarity.body_words(version, entity) < thresholds.SOME_WORDS
     else:
         text = ranges.text_of(version, spot.lines) if spot.lines else source[:4000]
         plain = similarity.telling_words(text) < thresholds.TELLING_WORDS or (
@@ -114,7 +114,7 @@ def is_fresh(index: Index, anchor: Anchor, spot: Spot) -> bool:
             and similarity.resemblance(anchor.sketch, similarity.in_order(features(version, spot)))
             >= thresholds.FILE_KEPT
         )
-    version = index.outlines.mended(version, before)
+    version = index.outlines.recovered(version, before)
     if version.outline.skipped or before.outline.skipped or not (version.outline.language and before.outline.language):
         return hashes.lines_kept(before.source, version.source) >= thresholds.FILE_KEPT
     same_names = before.namesakes.keys() == version.namesakes.keys()

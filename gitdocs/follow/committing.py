@@ -9,7 +9,7 @@ from gitdocs.follow.values import Placement
 from gitdocs.git import commits
 from gitdocs.git.repo import Repo
 from gitdocs.history.files import uncommitted_step
-from gitdocs.history.log import words
+from gitdocs.history.log import describe_spot
 from gitdocs.index.index import Index
 from gitdocs.match import thresholds
 from gitdocs.match.tally import tally
@@ -54,7 +54,7 @@ def _unchanged_in_commit(index: Index, spot: Spot, snapshot: Snapshot) -> Spot |
         return None
     step = uncommitted_step(index, snapshot)
     before = step.backward(spot).spots
-    if len(before) != 1 or words(index, before[0], spot) or step.forward(before[0]).spots != (spot,):
+    if len(before) != 1 or describe_spot(index, before[0], spot) or step.forward(before[0]).spots != (spot,):
         return None
     return before[0]
 

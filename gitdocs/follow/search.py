@@ -126,7 +126,7 @@ class Search:
         found = []
         for version in versions:
             for candidate in match_anchor(
-                anchor, index.outlines.as_saved(snapshot, version), any_name=version.path in close
+                anchor, index.outlines.recovered_from_commit(snapshot, version), any_name=version.path in close
             ):
                 # Under another name it may have stood beside the target for years, unless it is not yet committed.
                 may_be = candidate.convincing and (is_copy(candidate, anchor) or version.path in snapshot.overlay)

@@ -10,7 +10,7 @@ from gitdocs.cache.answers import Answers
 from gitdocs.git import commits
 from gitdocs.git.commits import Commit
 from gitdocs.history import journal
-from gitdocs.history.log import Past
+from gitdocs.history.log import SpotHistory
 from gitdocs.history.step import Step
 from gitdocs.index.index import Index
 from gitdocs.model.snapshot import FileChange, Snapshot
@@ -72,7 +72,7 @@ def uncommitted_events(index: Index, snapshot: Snapshot, path: str) -> tuple[lis
     return events + (seen or [FileEvent(_change(before, last), timestamp())]), before
 
 
-def life(index: Index, snapshot: Snapshot, path: str) -> list[FileEvent]:
+def file_history(index: Index, snapshot: Snapshot, path: str) -> list[FileEvent]:
     """Return a file's creation, its moves and its latest edits, newest first."""
     events, committed = uncommitted_events(index, snapshot, path)
     if committed and snapshot.commit:
@@ -100,7 +100,7 @@ def _committed_events(index: Index, commit: str, spot: Spot) -> list[FileEvent]:
     if tip == commit:
         return events
     if not (tip and _leaves_alone(index, tip, commit, spot.path)):
-        with closing(Past(index, commit)) as past:
+        with closing(SpotHistory(index, commit)) as past:
             every = [
                 FileEvent(_change(e.before, e.after), timestamp(e.commit.time), e.commit) for e in past.events(spot)
             ]
@@ -118,7 +118,7 @@ def _leaves_alone(index: Index, old: str, new: str, path: str) -> bool:
     return not list(commits.touching(repo, f"{old}..{new}", [path]))
 
 
-def lives(index: Index, snapshot: Snapshot, paths: Iterable[str]) -> Iterator[tuple[FileEvent, str]]:
+def file_histories(index: Index, snapshot: Snapshot, paths: Iterable[str]) -> Iterator[tuple[FileEvent, str]]:
     """Yield the events of many files from one pass over history, newest first, each with the file's latest path."""
     latest: dict[str, str] = {}
     recent = []

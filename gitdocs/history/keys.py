@@ -150,7 +150,7 @@ class Keys:
         olds = index.outlines.versions(
             (c.old_path, c.old_blob) for c in changes if c.old_blob and index.blobs.is_readable(c.old_blob)
         )
-        olds = [index.outlines.as_saved(step.old, version) for version in olds]
+        olds = [index.outlines.recovered_from_commit(step.old, version) for version in olds]
         self._assign(step.old, [version for version in olds if self._recalled(version) is None], {})
         inherited: _Inheritance = {}
         for old, new in self._counterparts(step, olds, stepwise=True):

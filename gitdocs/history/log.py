@@ -76,7 +76,7 @@ class _Revisions:
         return next(entry for entry in entries if entry.position >= start)
 
 
-class Past:
+class SpotHistory:
     """Traces spots back from one commit. Several traces share what they read."""
 
     def __init__(self, index: Index, tip: str) -> None:
@@ -106,7 +106,7 @@ class Past:
             if not any(entry.parent_blobs):
                 revisions.close()  # The file began here, and git would search all older history for it meanwhile.
             sources = self._sources(entry, spot)
-            what = words(self._index, sources[0][1] if sources else None, spot)
+            what = describe_spot(self._index, sources[0][1] if sources else None, spot)
             if what and not (len(entry.commit.parents) > 1 and self._is_inherited(sources, spot)):
                 yield Event(entry.commit, what, sources[0][1] if sources else None, spot)
             for parent, before in sources:
@@ -152,7 +152,7 @@ class Past:
             zip(entry.commit.parents, entry.parent_blobs, strict=True), key=lambda side: not side[1]
         ):
             for before in self._steps.between(parent, entry.commit.id).backward(spot).spots[:1]:
-                if len(entry.commit.parents) > 1 and not words(self._index, before, spot):
+                if len(entry.commit.parents) > 1 and not describe_spot(self._index, before, spot):
                     return [(parent, before)]
                 found.append((parent, before))
         if not found and len(entry.commit.parents) == 1 and not entry.parent_blobs[0]:
@@ -161,7 +161,7 @@ class Past:
 
     def _is_inherited(self, sources: list[tuple[str, Spot]], spot: Spot) -> bool:
         """Return whether each change that a merge shows against one parent was already made in another."""
-        changes = [set(words(self._index, before, spot)) for _, before in sources]
+        changes = [set(describe_spot(self._index, before, spot)) for _, before in sources]
         return bool(changes) and not set.intersection(*changes)
 
     def _original(self, commit: Commit, spot: Spot) -> list[tuple[str, Spot]]:
@@ -185,7 +185,7 @@ class Past:
         return []
 
 
-def words(index: Index, before: Spot | None, after: Spot) -> tuple[str, ...]:
+def describe_spot(index: Index, before: Spot | None, after: Spot) -> tuple[str, ...]:
     """Return the words for what happened to a spot. A change to anything inside it counts as a change to it."""
     if before is None:
         return ("added",)

@@ -102,11 +102,11 @@ class Step:
     def _mended(self, old: Version | None, new: Version | None) -> FilePair:
         """Repair the outline of a side that has a syntax error with the help of the other side."""
         if old and new:
-            old = self.index.outlines.as_saved(self.old, old)
+            old = self.index.outlines.recovered_from_commit(self.old, old)
             return (
-                (old, self.index.outlines.mended(new, old))
+                (old, self.index.outlines.recovered(new, old))
                 if new.outline.damaged
-                else (self.index.outlines.mended(old, new), new)
+                else (self.index.outlines.recovered(old, new), new)
             )
         return old, new
 
@@ -123,7 +123,7 @@ class Step:
         here = self.index.outlines.version_of(spot)
         if len(files) > 1:  # The file has several identical successors.
             return Outcome(tuple(Spot(path, blob, spot.entity, spot.lines, spot.outline) for path, blob in files))
-        there = self.index.outlines.mended(self.index.outlines.version(*files[0]), here) if files else None
+        there = self.index.outlines.recovered(self.index.outlines.version(*files[0]), here) if files else None
         if spot.lines:
             return self._follow_lines(spot.lines, here, there, back)
         if there and there.outline.skipped:
@@ -163,7 +163,7 @@ class Step:
 
     def match(self, files: list[FilePair]) -> Matching:
         """Match the entities of these files, reusing a recent result if there is one."""
-        key = tuple(v and (v.path, v.blob, v.mended, v.outline.language) for file in files for v in file)
+        key = tuple(v and (v.path, v.blob, v.recovered, v.outline.language) for file in files for v in file)
         if len(files) == 1 and self.new.live and (self.old.commit, self.old.overlay) == (self.new.commit, {}):
             # Diffs and notes both ask for this, and ask again after each save of any other file.
             path = next(version.path for version in files[0] if version)

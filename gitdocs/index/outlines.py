@@ -77,16 +77,16 @@ class Outlines:
 
     def version_of(self, spot: Spot) -> Version:
         if spot.outline:
-            return Version(spot.path, spot.blob, spot.outline, self._blobs.read, mended=True)
+            return Version(spot.path, spot.blob, spot.outline, self._blobs.read, recovered=True)
         return self.version(spot.path, spot.blob)
 
     def version_in(self, snapshot: Snapshot, path: str) -> Version | None:
         blob = self._repo.blob(snapshot, path)
-        return self.as_saved(snapshot, self.version(path, blob)) if blob else None
+        return self.recovered_from_commit(snapshot, self.version(path, blob)) if blob else None
 
-    def mended(self, version: Version, neighbour: Version) -> Version:
+    def recovered(self, version: Version, neighbour: Version) -> Version:
         """Return `version` with the outline that a syntax error damaged repaired, as far as a neighbour allows."""
-        if not version.outline.damaged or version.mended or neighbour.outline.language != version.outline.language:
+        if not version.outline.damaged or version.recovered or neighbour.outline.language != version.outline.language:
             return version
         from gitdocs.syntax.error_recovery import recover_outline
 
@@ -95,14 +95,14 @@ class Outlines:
             version if outline == version.outline else Version(version.path, version.blob, outline, version.read, True)
         )
 
-    def as_saved(self, snapshot: Snapshot, version: Version) -> Version:
+    def recovered_from_commit(self, snapshot: Snapshot, version: Version) -> Version:
         """Return a version as the snapshot has it.
 
         If it is uncommitted and has a syntax error, its outline is repaired with the help of the committed version.
         """
         if version.outline.damaged and snapshot.commit and version.path in snapshot.overlay:
             committed = self._repo.objects.blob_at(snapshot.commit, version.path)
-            return self.mended(version, self.version(version.path, committed)) if committed else version
+            return self.recovered(version, self.version(version.path, committed)) if committed else version
         return version
 
     def naming(self, files: dict[str, str], word: str) -> list[Version]:

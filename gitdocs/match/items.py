@@ -64,7 +64,7 @@ class Item:
     @cached_property
     def telling_words(self) -> int:
         """Count the telling words of the entity's body."""
-        return similarity.substance(self.version, self.entity)
+        return similarity.body_words(self.version, self.entity)
 
     @property
     def is_commented(self) -> bool:

@@ -156,7 +156,7 @@ def telling_words(text: bytes, besides: str = "") -> int:
     return sum(word.lower() not in _FILLER for word in words(text) - {besides})
 
 
-def substance(version: Version, entity: Entity) -> int:
+def body_words(version: Version, entity: Entity) -> int:
     return telling_words(code(version, entity.body, min(entity.end, entity.body + 4000)), entity.short)
 
 

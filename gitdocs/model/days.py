@@ -11,7 +11,7 @@ FIRST_DAY = date(1970, 1, 1)
 
 
 def moment(text: str) -> datetime:
-    """UTC where no zone is given. Raises ValueError, with the cause, for what is no date or could be two."""
+    """Parse a date or time, as UTC if it gives no zone. Raises ValueError if the text is no date or could be two."""
     found = readings(text.strip())
     if len(found) > 1:
         raise ValueError(f"'{text}' could be {found[0].date()} or {found[1].date()}")
@@ -21,7 +21,7 @@ def moment(text: str) -> datetime:
 
 
 def day(text: str) -> date:
-    """A day that the user typed: a date, `today`, `yesterday`, `3d` or `2 weeks ago`."""
+    """Parse a day that the user typed: a date, `today`, `yesterday`, `3d` or `2 weeks ago`."""
     plain = text.strip().lower()
     if plain in ("today", "yesterday"):
         return date.today() - timedelta(plain == "yesterday")

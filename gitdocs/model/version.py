@@ -15,14 +15,14 @@ class Version:
     """A blob at a path, with its outline. The text is read on first use."""
 
     def __init__(
-        self, path: str, blob: str, outline: Outline, read: Callable[[str], bytes], mended: bool = False
+        self, path: str, blob: str, outline: Outline, read: Callable[[str], bytes], recovered: bool = False
     ) -> None:
         self.path = path
         self.blob = blob
         self.outline = outline
         self.entities = outline.entities
         self.read = read
-        self.mended = mended
+        self.recovered = recovered
         """True if the text has a syntax error, and the outline was repaired with the help of another version."""
 
     @property
@@ -69,7 +69,7 @@ class Version:
         return next((e for e in reversed(self.entities) if e.first <= first and last <= e.last), None)
 
     def spot(self, entity: Entity | None = None, lines: tuple[int, int] | None = None) -> "Spot":
-        return Spot(self.path, self.blob, entity, lines, self.outline if self.mended else None)
+        return Spot(self.path, self.blob, entity, lines, self.outline if self.recovered else None)
 
 
 class Spot(Struct, frozen=True, array_like=True):

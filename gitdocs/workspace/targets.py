@@ -143,7 +143,7 @@ def _in_a_file(ws: Workspace, target: str, snapshot: Snapshot) -> Spot | None:
         return Spot(*file)
     for separator in reversed(list(_SEPARATOR.finditer(target))[:20]):
         if file := _file(ws, target[: separator.start()], snapshot):
-            version = ws.index.outlines.as_saved(snapshot, ws.index.outlines.version(*file))
+            version = ws.index.outlines.recovered_from_commit(snapshot, ws.index.outlines.version(*file))
             name = target[separator.end() :]
             if (link := _LINKED_LINES.fullmatch(target, separator.start())) and not entities_named(version, name):
                 return line_range(version, int(link[1]), int(link[2] or link[1]))
@@ -166,7 +166,7 @@ def _anywhere(ws: Workspace, target: str, snapshot: Snapshot) -> Spot:
     sources = ws.index.scope.sources(snapshot)
     found = []
     for version in ws.index.outlines.naming(sources, name.rpartition(".")[2]):
-        version = ws.index.outlines.as_saved(snapshot, version)
+        version = ws.index.outlines.recovered_from_commit(snapshot, version)
         module = "." + re.sub(r"(/(__init__|index|mod))?\.[^./]*\Z", "", version.path).replace("/", ".")
         package = module.rpartition(".")[0]
         for entity in version.entities:

@@ -2,7 +2,7 @@
 
 from gitdocs.follow.values import Placement
 from gitdocs.history.diff import Difference
-from gitdocs.history.log import words
+from gitdocs.history.log import describe_spot
 from gitdocs.model.outline import Entity
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
@@ -24,7 +24,7 @@ def affected_notes(ws: Workspace, found: list[Difference], old: Snapshot, new: S
     touched: list[list[str]] = [[] for _ in found]
     for note in sorted(before.keys() | after.keys()):
         spots = [_spot(placements.get(note)) for placements in (before, after)]
-        if spots[0] and spots[1] and spots[1].lines and not words(ws.index, spots[0], spots[1]):
+        if spots[0] and spots[1] and spots[1].lines and not describe_spot(ws.index, spots[0], spots[1]):
             continue
         for files, spot in reversed(list(zip(by_file, spots, strict=True))):
             nearest = _nearest(ws, files[spot.path], spot) if spot else None

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from gitdocs.git.commits import Commit
 from gitdocs.history import files
 from gitdocs.history.diff import describe_file
-from gitdocs.history.log import Past, words
+from gitdocs.history.log import SpotHistory, describe_spot
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.text import timestamp
 from gitdocs.model.version import Spot
@@ -34,14 +34,14 @@ class Happening(NamedTuple):
         return {"commit": None, "author": None, "date": self.time or timestamp(), "subject": UNCOMMITTED}
 
 
-def happenings_of(ws: Workspace, past: Past, spot: Spot, snapshot: Snapshot) -> Iterator[Happening]:
+def happenings_of(ws: Workspace, past: SpotHistory, spot: Spot, snapshot: Snapshot) -> Iterator[Happening]:
     committed: Spot | None = spot
     if spot.kind == "file":
         events, committed = files.uncommitted_events(ws.index, snapshot, spot.path)
         yield from (file_happening(ws, event) for event in events)
     elif spot.path in snapshot.overlay:
         committed = next(iter(files.uncommitted_step(ws.index, snapshot).backward(spot).spots), None)
-        if what := words(ws.index, committed, spot):
+        if what := describe_spot(ws.index, committed, spot):
             yield Happening(what, committed, spot, None)
     if committed and snapshot.commit:
         yield from (Happening(event.what, event.before, event.after, event.commit) for event in past.events(committed))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from gitdocs.features.exchange.folder.documents import Document, Written
+from gitdocs.features.exchange.folder.documents import Document, FolderNote
 from gitdocs.follow import anchors
 from gitdocs.history import journal
 from gitdocs.history.versions import Content, Versions
@@ -127,7 +127,7 @@ class SourceFinder:
             if seen.sha256 and blob and self._ws.repo.objects.id_of(blob)
         }
 
-    def anchor(self, source: Source, note: Written | None = None) -> Anchor:
+    def anchor(self, source: Source, note: FolderNote | None = None) -> Anchor:
         unplaced = self._unplaced(source, note)
         if source.content is None:
             return unplaced
@@ -139,7 +139,7 @@ class SourceFinder:
         # The note was written for other content than this, so it is stale until someone confirms it.
         return found if source.is_exact else replace(found, basis=unplaced)
 
-    def _unplaced(self, source: Source, note: Written | None) -> Anchor:
+    def _unplaced(self, source: Source, note: FolderNote | None) -> Anchor:
         """Return an anchor for a target that could not be found in the repository."""
         heading, entity, lines = (note.heading, note.entity, note.lines) if note else ("", "", None)
         return Anchor(
@@ -188,7 +188,7 @@ def _at_one_of(paths: list[str], contents: list[Content]) -> Content | None:
     return next((content for path in paths for content in contents if content.spot.path == path), None)
 
 
-def _part(version: Version, note: Written, is_exact: bool) -> Spot | None:
+def _part(version: Version, note: FolderNote, is_exact: bool) -> Spot | None:
     """Return the spot that a note is on, or None if the version lacks it.
 
     Line numbers count only in the exact version that they were written for.

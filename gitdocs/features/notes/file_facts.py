@@ -65,9 +65,9 @@ def file_facts(ws: Workspace, spot: Spot, snapshot: Snapshot) -> FileFacts:
 
 
 def _past(ws: Workspace, spot: Spot, snapshot: Snapshot) -> FilePast:
-    from gitdocs.history.files import life
+    from gitdocs.history.files import file_history
 
-    return past_of(ws, spot, life(ws.index, snapshot, spot.path))
+    return past_of(ws, spot, file_history(ws.index, snapshot, spot.path))
 
 
 def past_of(ws: Workspace, spot: Spot, events: "list[FileEvent]") -> FilePast:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from gitdocs.features.impact.commands.graph import Graph, GraphCommand
+from gitdocs.features.impact.commands.graph import GraphCommand, ShownGraph
 from gitdocs.features.impact.edges import ShownEdge
 from gitdocs.model.results import Place
 from gitdocs.render.places import local_name
@@ -12,7 +12,7 @@ from gitdocs.render.styled import Line, counted, visible
 from gitdocs.workspace.workspace import Workspace
 
 
-def text(answer: Graph, command: GraphCommand, ws: Workspace) -> Iterable[Line]:
+def text(answer: ShownGraph, command: GraphCommand, ws: Workspace) -> Iterable[Line]:
     return {"text": _as_text, "dot": _as_dot, "mermaid": _as_mermaid}[command.format](answer)
 
 
@@ -34,7 +34,7 @@ def _links(links: list[ShownEdge], indent: str = "") -> Iterator[Line]:
             ]
 
 
-def _as_text(graph: Graph) -> Iterator[Line]:
+def _as_text(graph: ShownGraph) -> Iterator[Line]:
     if graph.cycles is None:
         yield from _links(graph.edges)
         yield from [[]] * bool(graph.edges)
@@ -50,13 +50,13 @@ def _as_text(graph: Graph) -> Iterator[Line]:
     yield [counted(len(graph.cycles), "cycle") if graph.cycles else "No cycles."]
 
 
-def _clusters(graph: Graph) -> Iterator[tuple[str | None, list[tuple[Place, str]]]]:
+def _clusters(graph: ShownGraph) -> Iterator[tuple[str | None, list[tuple[Place, str]]]]:
     """Entities in their files, each with its label; files and folders stand alone."""
     for path, places in groupby(graph.entities, key=lambda it: None if it.kind in ("file", "folder") else it.path):
         yield path, [(place, local_name(place) if path else place.target) for place in places]
 
 
-def _as_dot(graph: Graph) -> Iterator[Line]:
+def _as_dot(graph: ShownGraph) -> Iterator[Line]:
     def quoted(words: str) -> str:
         return '"' + visible(words).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
 
@@ -72,7 +72,7 @@ def _as_dot(graph: Graph) -> Iterator[Line]:
     yield ["}"]
 
 
-def _as_mermaid(graph: Graph) -> Iterator[Line]:
+def _as_mermaid(graph: ShownGraph) -> Iterator[Line]:
     def quoted(words: str) -> str:
         # Mermaid reads HTML and Markdown in labels, so all but the plainest characters go by number.
         return '"' + re.sub(r"[^\w ./()-]|(?<![^\W_])_|_(?![^\W_])", lambda it: f"#{ord(it[0])};", visible(words)) + '"'

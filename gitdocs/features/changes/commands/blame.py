@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 
 from gitdocs.features.changes.happenings import Happening, happenings_of
 from gitdocs.features.command import At, Command, Group, argument
-from gitdocs.history.log import Past
+from gitdocs.history.log import SpotHistory
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.results import Place
 from gitdocs.workspace import targets
@@ -43,13 +43,13 @@ class BlameCommand(Command, frozen=True):
     def run(self, ws: Workspace) -> Blame:
         snapshot = ws.snapshot(self.at)
         target = targets.resolve(ws, self.path, snapshot)
-        version = ws.index.outlines.as_saved(snapshot, ws.index.outlines.version(target.path, target.blob))
+        version = ws.index.outlines.recovered_from_commit(snapshot, ws.index.outlines.version(target.path, target.blob))
         if version.outline.skipped:
             raise TdocsError(f"{version.path} cannot be parsed: {version.outline.skipped}", "use 'git blame'")
         first, last = target.span or (1, version.line_count)
         spots = [version.spot(e) for e in version.entities if first <= e.first and e.last <= last] or [target]
         found = []
-        with closing(Past(ws.index, snapshot.commit or "")) as past:
+        with closing(SpotHistory(ws.index, snapshot.commit or "")) as past:
             for done, (spot, place) in enumerate(zip(spots, places_of(ws, spots, snapshot), strict=True), 1):
                 happenings = (
                     each for each in happenings_of(ws, past, spot, snapshot) if {"added", "modified"} & set(each.what)

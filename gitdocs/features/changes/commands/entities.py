@@ -36,7 +36,7 @@ class EntitiesCommand(Command, frozen=True):
         if folders or not under:
             files |= ws.index.scope.sources(snapshot, folders)
         versions = [
-            ws.index.outlines.as_saved(snapshot, version)
+            ws.index.outlines.recovered_from_commit(snapshot, version)
             for version in ws.index.outlines.versions(sorted(files.items()))
         ]
         return Entities(

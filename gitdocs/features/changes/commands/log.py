@@ -11,7 +11,7 @@ from gitdocs.features.changes.happenings import Happening, file_happening, happe
 from gitdocs.features.command import TARGET_HELP, At, Command, Count, Group, argument, option
 from gitdocs.follow.placements import shown_at
 from gitdocs.history import files
-from gitdocs.history.log import Past
+from gitdocs.history.log import SpotHistory
 from gitdocs.match import descriptions
 from gitdocs.model.results import Change, Place
 from gitdocs.model.snapshot import Snapshot
@@ -64,7 +64,7 @@ class LogCommand(Command, frozen=True):
         else:
             spot = targets.resolve(ws, self.target, snapshot)
             key = place_of(ws, spot, snapshot).key
-            with closing(Past(ws.index, snapshot.commit or "")) as past:
+            with closing(SpotHistory(ws.index, snapshot.commit or "")) as past:
                 happenings = list(islice(happenings_of(ws, past, spot, snapshot), self.limit))
             notes = _notes_on_the_way(ws, happenings, snapshot)
 
@@ -97,7 +97,7 @@ def _of_annotated_files(
     for key, placement in sorted(ws.placements().all(snapshot).items()):
         if placement.state != "elsewhere":
             notes.setdefault(placement.path, []).append(key)
-    events = list(islice(files.lives(ws.index, snapshot, sorted(notes)), limit))
+    events = list(islice(files.file_histories(ws.index, snapshot, sorted(notes)), limit))
     return [file_happening(ws, event) for event, _ in events], [tuple(notes[path]) for _, path in events]
 
 

@@ -15,7 +15,7 @@ from gitdocs.features.notes.file_facts import past_of
 from gitdocs.follow.values import Placement
 from gitdocs.git import commits
 from gitdocs.git.worktree import tracks_files_in
-from gitdocs.history.files import FileEvent, lives
+from gitdocs.history.files import FileEvent, file_histories
 from gitdocs.history.versions import Versions
 from gitdocs.match import hashes
 from gitdocs.model.errors import TdocsError
@@ -82,7 +82,7 @@ class ExportCommand(Command, frozen=True):
             _refuse_tracked(self.folder)
         files = _files(ws, snapshot, [(entry, placements[entry.id]) for entry in entries])
         events: dict[str, list[FileEvent]] = {file.spot.path: [] for file in files if file.is_current}
-        for event, path in lives(ws.index, snapshot, list(events)):
+        for event, path in file_histories(ws.index, snapshot, list(events)):
             events[path].append(event)
 
         texts = {".gitignore": "# This export holds private notes.\n*\n"} if hidden else {}

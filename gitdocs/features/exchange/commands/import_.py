@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from gitdocs.features.command import Command, Group, argument, option
 from gitdocs.features.exchange.finding_sources import SourceFinder
 from gitdocs.features.exchange.folder import read, write
-from gitdocs.features.exchange.folder.documents import Document, Said, Written
+from gitdocs.features.exchange.folder.documents import Document, FieldValue, FolderNote
 from gitdocs.features.exchange.folder.values import naming
 from gitdocs.features.exchange.spelling import card_values, spelt
 from gitdocs.features.notes.presenting import by_id
@@ -145,7 +145,7 @@ class _Importer:
             if any(fields.values()):
                 self._create(document, note, {field: value for field, value in fields.items() if value})
 
-    def _restore(self, note: Written, fields: dict[str, Said], exported: list[list[Record]]) -> None:
+    def _restore(self, note: FolderNote, fields: dict[str, FieldValue], exported: list[list[Record]]) -> None:
         """Exported notes come back record for record. What was changed in the folder since is an edit on top."""
         entries = [entry for own in exported if (entry := fold(own, note.private))]
         if len(entries) < len(exported):
@@ -170,7 +170,7 @@ class _Importer:
             changes = [self._edit(entry, own, field, value, links) for field, value in edits.items()]
             self._add(note, entry.id, [*own, *changes, *self._orphaning(note, entry, own)])
 
-    def _orphaning(self, note: Written, entry: StoredNote, own: list[Record]) -> list[Record]:
+    def _orphaning(self, note: FolderNote, entry: StoredNote, own: list[Record]) -> list[Record]:
         """A target that this history never had reads as being on another branch, even where it cannot be."""
         ws = self._ws
         if not (note.state == "orphaned" or self._is_another_history) or ws.catalog().records(entry.id):
@@ -182,12 +182,14 @@ class _Importer:
         made = _derived(entry.id, "unplaced")
         return [records.make(entry.id, ANCHOR, anchor, entry.author, entry.updated, earlier, id=made)]
 
-    def _edit(self, entry: StoredNote, own: list[Record], field: str, said: Said, links: Mapping[str, Link]) -> Record:
+    def _edit(
+        self, entry: StoredNote, own: list[Record], field: str, said: FieldValue, links: Mapping[str, Link]
+    ) -> Record:
         earlier = sorted(records.ids_with_past(record for record in own if record.field == field))
         value, made = self._value(field, said, links), _derived(entry.id, field, said, earlier)
         return records.make(entry.id, field, value, *self.transaction.stamp, earlier, id=made)
 
-    def _create(self, document: Document, note: Written, fields: dict[str, Said]) -> None:
+    def _create(self, document: Document, note: FolderNote, fields: dict[str, FieldValue]) -> None:
         """A note is known by its file, its place and its text, and a card by the first two."""
         file = (document.sha256[:SHORT] or document.paths[0], document.created)
         place = (note.heading, note.entity, note.lines)
@@ -219,12 +221,12 @@ class _Importer:
                 )
         self._add(note, made, found)
 
-    def _value(self, field: str, said: Said, links: Mapping[str, Link]) -> object:
+    def _value(self, field: str, said: FieldValue, links: Mapping[str, Link]) -> object:
         if field == "related":
             return tuple(links.get(item) or self._sources.link(item) for item in said)
         return said if isinstance(said, tuple) else said or None
 
-    def _add(self, note: Written, made: str, found: list[Record]) -> None:
+    def _add(self, note: FolderNote, made: str, found: list[Record]) -> None:
         known, private, home = self._ws.catalog().stored(made)
         seen = records.ids_with_past(known)
         purged = any(record.is_purge for record in known)
@@ -240,7 +242,7 @@ class _Importer:
                 key = record.value.blob if record.field == ANCHOR else home
                 self.transaction.adopt(key, record, private if known else note.private or self._private)
 
-    def _make_private(self, note: Written, made: str) -> bool:
+    def _make_private(self, note: FolderNote, made: str) -> bool:
         """Make a note private that this clone has as a shared one. Returns whether it had."""
         catalog = self._ws.catalog()
         if not catalog.shared_records(made, but=set()):
@@ -260,7 +262,7 @@ def _first_blob(note: str, own: Iterable[Record]) -> str:
     return str(anchors[0].value.blob) if anchors else ""
 
 
-def _checked(note: Written) -> dict[str, Said]:
+def _checked(note: FolderNote) -> dict[str, FieldValue]:
     if not (lifecycle := note.fields.get("lifecycle")):
         return note.fields
     with naming(note.sources["lifecycle"]):

@@ -11,7 +11,7 @@ from gitdocs.features.exchange.folder.values import Value
 from gitdocs.model.errors import did_you_mean
 from gitdocs.notes.records import LIST_FIELDS, SINGLE_FIELDS, Record
 
-Said = str | tuple[str, ...]
+FieldValue = str | tuple[str, ...]
 
 _NAMES = {"note": "text", "link": "links", "tag": "tags", "todos": "todo"}
 _FOR_READERS = ("updated", "conflicts")
@@ -22,12 +22,12 @@ _LINES = re.compile(r"L?(\d{1,9})(?:\s*(?:[-,\u2013 ]|\.\.)\s*L?(\d{1,9}))?", re
 _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0", "")
 
 
-class Written(Struct, frozen=True, kw_only=True):
+class FolderNote(Struct, frozen=True, kw_only=True):
     """One note or card. Without a heading, an entity or lines, it is on the whole file."""
 
     source: str
     """The file and line where the note begins."""
-    fields: dict[str, Said]
+    fields: dict[str, FieldValue]
     sources: dict[str, str]
     ids: tuple[str, ...] = ()
     """For an exported note, its id. For an exported card, the ids of the cards that were folded into it."""
@@ -59,8 +59,8 @@ class Document(Struct, frozen=True, kw_only=True):
     created: str
     updated: str
     supersedes: str
-    card: Written
-    notes: list[Written]
+    card: FolderNote
+    notes: list[FolderNote]
     records: dict[str, list[Record]]
     """The records of each note, by its id. Only an exported folder has them."""
 
@@ -71,7 +71,7 @@ def field_name(key: str) -> str | None:
     return name if name in SINGLE_FIELDS + LIST_FIELDS else None
 
 
-def said(name: str, value: Value) -> Said:
+def said(name: str, value: Value) -> FieldValue:
     """Read a field's value as a text or, for a list field, as a tuple of texts without repeats."""
     if name not in LIST_FIELDS:
         return values.text(value, name).strip("\n").rstrip()
@@ -81,7 +81,7 @@ def said(name: str, value: Value) -> Said:
     return tuple(dict.fromkeys(found))
 
 
-def entry(value: Value, file: str = "") -> Written:
+def entry(value: Value, file: str = "") -> FolderNote:
     """Read an item of `notes` or `sections`."""
     given = {"note": value} if isinstance(value.data, str) else values.fields(value, "each note")
     fields, sources = {}, {}
@@ -94,7 +94,7 @@ def entry(value: Value, file: str = "") -> Written:
             known = ("note", "heading", "entity", "lines", *SINGLE_FIELDS[1:], *LIST_FIELDS, "private")
             raise item.error(f"unknown field '{key}'", did_you_mean(key, known, f"the fields are {', '.join(known)}"))
     nothing = Value(value.line, "")
-    return Written(
+    return FolderNote(
         source=_source(file, value),
         fields=fields,
         sources=sources,

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from gitdocs.features.exchange.folder import documents, stanzas, values
 from gitdocs.features.exchange.folder.dates import moment
-from gitdocs.features.exchange.folder.documents import Document, Said, Written
+from gitdocs.features.exchange.folder.documents import Document, FieldValue, FolderNote
 from gitdocs.features.exchange.folder.values import Value, naming
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.text import from_os, user_text
@@ -137,11 +137,11 @@ class _Reader:
         self._source = from_os(files.get("meta") or next(iter(files.values())))
         self._facts: dict[str, str] = {}
         self._paths: list[str] = []
-        self._fields: dict[str, Said] = {}
+        self._fields: dict[str, FieldValue] = {}
         self._sources: dict[str, str] = {}
         self._ids: tuple[str, ...] = ()
         self._private = False
-        self._notes: list[Written] = []
+        self._notes: list[FolderNote] = []
 
     def document(self, indexed: dict[str, list[str]]) -> Document:
         if "records" in self._files and "notes" not in self._files:
@@ -171,7 +171,7 @@ class _Reader:
             created=facts.get("created") or facts.get("first_seen", ""),
             updated=facts.get("updated", ""),
             supersedes=facts.get("supersedes", ""),
-            card=Written(
+            card=FolderNote(
                 source=self._source, fields=self._fields, sources=self._sources, ids=self._ids, private=private
             ),
             notes=[replace(note, private=True) for note in self._notes] if private else self._notes,
@@ -214,9 +214,9 @@ class _Reader:
 
     def _note(self, text: str, source: str) -> None:
         if text:
-            self._notes.append(Written(source=source, fields={"text": text}, sources={"text": source}))
+            self._notes.append(FolderNote(source=source, fields={"text": text}, sources={"text": source}))
 
-    def _set(self, name: str, value: Said, source: str) -> None:
+    def _set(self, name: str, value: FieldValue, source: str) -> None:
         earlier = self._fields.get(name)
         if isinstance(earlier, tuple) and isinstance(value, tuple):
             value = tuple(dict.fromkeys(earlier + value))

@@ -28,7 +28,7 @@ _EdgeKey = tuple[Node, Node, int]
 """The source, target and type of an edge."""
 
 
-class Graph(Struct, frozen=True):
+class ShownGraph(Struct, frozen=True):
     entities: list[Place]
     edges: list[ShownEdge]
     cycles: list[list[str]] | None = None
@@ -58,7 +58,7 @@ class GraphCommand(Command, frozen=True):
     ] = "text"
     at: At = None
 
-    def run(self, ws: Workspace) -> Graph:
+    def run(self, ws: Workspace) -> ShownGraph:
         for name in self.type:
             if name not in EDGE_TYPES:
                 hint = did_you_mean(name, EDGE_TYPES, f"give one of {', '.join(EDGE_TYPES)}")
@@ -81,7 +81,7 @@ class GraphCommand(Command, frozen=True):
         shown = sorted(
             set(places.values()), key=lambda place: (place.path, place.name is not None, place.lines, place.target)
         )
-        return _only_cycles(shown, links) if self.cycles else Graph(shown, links)
+        return _only_cycles(shown, links) if self.cycles else ShownGraph(shown, links)
 
     def _wanted(self, edges: Iterable[Edge]) -> dict[_EdgeKey, bool]:
         """Return each edge that the options keep, once, with whether any of its references is certain."""
@@ -147,8 +147,8 @@ def _places(ws: Workspace, entities: Entities, nodes: list[Node], by: Level, sna
     return {node: by_path[node.path] for node in nodes}
 
 
-def _only_cycles(places: list[Place], links: list[ShownEdge]) -> Graph:
+def _only_cycles(places: list[Place], links: list[ShownEdge]) -> ShownGraph:
     groups = find_cycles((link.source, link.target) for link in links)
     group_of = {target: number for number, group in enumerate(groups) for target in group}
     inside = [link for link in links if group_of.get(link.source, -1) == group_of.get(link.target)]
-    return Graph([place for place in places if place.target in group_of], inside, groups)
+    return ShownGraph([place for place in places if place.target in group_of], inside, groups)

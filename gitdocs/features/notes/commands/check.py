@@ -74,8 +74,8 @@ class CheckCommand(Command, frozen=True):
 
 
 def _differs(ws: Workspace, before: Placement, after: Placement) -> bool:
-    from gitdocs.history.log import words
+    from gitdocs.history.log import describe_spot
 
     if (before.state, before.is_conflicted, before.is_removed) != (after.state, after.is_conflicted, after.is_removed):
         return True
-    return bool(before.spot and after.spot and "modified" in words(ws.index, before.spot, after.spot))
+    return bool(before.spot and after.spot and "modified" in describe_spot(ws.index, before.spot, after.spot))
