@@ -138,12 +138,12 @@ def differ(index: Index, one: Spot, other: Spot) -> bool:
     return len({fingerprint(index.outlines.version_of(spot), spot) for spot in (one, other)}) > 1
 
 
-def work_done(index: Index, anchor: Anchor, before: Spot, after: Spot, parent: Anchor | None = None) -> float | None:
+def work_done(index: Index, anchor: Anchor, before: Spot, after: Spot, inherited: str = "") -> float | None:
     """Return the `share_of_work` of one step, which is 0 if the step left the target alone."""
     if not differ(index, before, after):
         return 0
     return share_of_work(
-        anchor, (index.outlines.version_of(before), before), (index.outlines.version_of(after), after), parent
+        anchor, (index.outlines.version_of(before), before), (index.outlines.version_of(after), after), inherited
     )
 
 

@@ -14,9 +14,11 @@ from gitdocs.git import commits
 from gitdocs.history.step import Step, Steps
 from gitdocs.history.timeline import Timeline
 from gitdocs.index.index import Index
+from gitdocs.match import descriptions, similarity
 from gitdocs.match.anchors import AnchorMatch, best, match_anchor, renamed
 from gitdocs.model.anchor import ANCESTOR_DIGITS, Anchor
 from gitdocs.model.recent import Recent
+from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
 from gitdocs.notes.descent import has_descent, latest, with_past
 
@@ -88,8 +90,11 @@ class StartFinder:
         state = FollowState(numbers[0], provisional=True)
         for number in numbers:
             if start := self._roughly(written[number]):
-                has_arrived = self._has_arrived(written[number], start)
-                state = replace(_state_at(number, start, True), provisional=True, has_arrived=has_arrived)
+                at_fork = self._sketch_at_fork(written[number])
+                has_arrived = self._has_arrived(written[number], start, at_fork)
+                state = replace(
+                    _state_at(number, start, True), provisional=True, has_arrived=has_arrived, at_fork=at_fork
+                )
                 if has_arrived:
                     break
         return state
@@ -133,7 +138,13 @@ class StartFinder:
         state = self._by_likeness(written, numbers)
         return bool(state.lineages) and state.has_arrived
 
-    def _has_arrived(self, anchor: Anchor, start: Start) -> bool:
+    def _sketch_at_fork(self, anchor: Anchor) -> str:
+        fork = self._fork(anchor)
+        version = self._index.outlines.version_in(Snapshot(fork), anchor.path) if fork else None
+        found = [it for it in match_anchor(anchor, version, anchor.kind == "range") if it.at_home] if version else []
+        return similarity.sketch(descriptions.features(version, found[0].spot)) if version and found else ""
+
+    def _has_arrived(self, anchor: Anchor, start: Start, at_fork: str) -> bool:
         """Whether the commit where a likeness starts can be a rewritten form of the anchor's own work."""
         if anchor.commit is None:
             return True
@@ -141,7 +152,7 @@ class StartFinder:
         if node is None or start.commit == self._fork(anchor) or node.time < earliest_rewrite(self._index, anchor):
             return False
         before = self._step(start.commit).backward(start.spots[0]).spots
-        return not before or anchors.work_done(self._index, anchor, before[0], start.spots[0]) != 0
+        return not before or anchors.work_done(self._index, anchor, before[0], start.spots[0], at_fork) != 0
 
     def _is_reached(self, anchor: Anchor) -> bool:
         return not anchor.uncommitted and anchor.commit in self._timeline
@@ -214,11 +225,7 @@ class StartFinder:
                 else commits.merge_base(repo, self._timeline.tip, commit)
             )
             self._forks[commit] = fork if fork in self._timeline else None
-        return self._forks[commit] or self._first_known(anchor.ancestors)
-
-    def _first_known(self, ancestors: str) -> str | None:
-        names = (ancestors[at : at + ANCESTOR_DIGITS] for at in range(0, len(ancestors), ANCESTOR_DIGITS))
-        return next(filter(None, (self._by_digits.get(name) for name in names)), None)
+        return self._forks[commit] or next(filter(None, map(self._by_digits.get, anchor.ancestor_digits)), None)
 
     @cached_property
     def _by_digits(self) -> dict[str, str]:

@@ -89,6 +89,8 @@ class FollowState(Struct, frozen=True, array_like=True):
     rivals: tuple[int, ...] = ()
     has_arrived: bool = True
     """False if the start is a mere likeness, and the work that the note was written on had not come in by then."""
+    at_fork: str = ""
+    """For such a start, the sketch of the target where the anchor's branch left this history."""
     has_fallback: bool = False
     """There is a re-attachment that this history may have taken in a rewritten form."""
 

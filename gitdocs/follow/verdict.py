@@ -5,7 +5,7 @@ one that is a clean merge of confirmed versions. Any other is stale, with the wo
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 
 from msgspec.structs import replace
 
@@ -95,10 +95,22 @@ class _Verdict:
         """Yield the share of the anchor's work that each of these steps did, of those that are late enough to have."""
         spots = [*(it.spot for it in departures), *filter(None, [self._placement.spot])]
         parent = next((it for it in self._eligible if it.id in anchor.past and is_before(it, anchor)), None)
+        inherited = parent.sketch if parent and anchor != self._start else self._state.at_fork
         for departure, (before, after) in zip(departures, pairwise(spots), strict=False):
-            if departure.next_commit and (share := anchors.work_done(self._index, anchor, before, after, parent)) != 0:
-                time = commits.recent(self._index.repo, departure.next_commit, 1)[0][1]
-                yield from [share] if time >= anchors.earliest_rewrite(self._index, anchor) else []
+            if (
+                departure.next_commit
+                and (share := anchors.work_done(self._index, anchor, before, after, inherited)) != 0
+            ):
+                yield from [share] if self._may_be_rewrite(anchor, departure.next_commit) else []
+
+    def _may_be_rewrite(self, anchor: Anchor, commit: str) -> bool:
+        """A commit cannot hold a rewritten form of the anchor's work if it is older, or is one that the work built on."""
+        repo = self._index.repo
+        if commits.recent(repo, commit, 1)[0][1] < anchors.earliest_rewrite(self._index, anchor):
+            return False
+        # A partial clone would ask its remote for a full id that it lacks, but never for the first digits of one.
+        known = (repo.shared.id_of(digits + "^{commit}") for digits in anchor.ancestor_digits)
+        return not any(commits.is_ancestor(repo, commit, ancestor) for ancestor in islice(filter(None, known), 1))
 
     def _explaining(self, spot: Spot) -> list[Anchor]:
         """Return the anchors that saw this very content, or those of which it is a clean merge."""

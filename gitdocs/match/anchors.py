@@ -207,19 +207,21 @@ def _fit(anchor: Anchor, version: Version, span: tuple[int, int]) -> tuple[bool,
 
 
 def share_of_work(
-    anchor: Anchor, before: tuple[Version, Spot], after: tuple[Version, Spot], parent: Anchor | None = None
+    anchor: Anchor, before: tuple[Version, Spot], after: tuple[Version, Spot], inherited: str = ""
 ) -> float | None:
     """Return how much of what sets the anchor's version apart from `before` an edit to `after` has brought about.
 
     That tells a rewrite of the anchor's own commit from another branch's change. None means that the sketch is too
-    small a sample to show any difference. What the anchor shares with its `parent` is not its own work.
+    small a sample to show any difference. `inherited` is the sketch of the version that the work began from.
     """
     sample = set(similarity.sampled(anchor.sketch))
     limit = max(sample) if len(sample) >= similarity.SKETCH_SIZE else inf
     old, new = (
         {it for it in similarity.hashed(descriptions.features(*side)) if it <= limit} for side in (before, after)
     )
-    inherited = similarity.sampled(parent.sketch) if parent else ()
-    if added := sample.difference(old, inherited):
-        return len(added & new) / len(added)
-    return len(removed - new) / len(removed) if (removed := old - sample) else None
+    base = set(similarity.sampled(inherited)) or old
+    if sample - base:
+        added = sample - base - old
+        return len(added & new) / len(added) if added else 0
+    removed = (base & old) - sample
+    return len(removed - new) / len(removed) if removed else None

@@ -27,6 +27,11 @@ class Descent(Struct, frozen=True, omit_defaults=True):
     """The anchor that attached the note to this target, or None for the target that it was written on."""
     precedes: tuple[Id, ...] = ()
     """The anchors that were ahead of this history when this one was made."""
+    aside: tuple[Id, ...] = ()
+    """The other anchors with edits that its author had, and whose words did not show in that history."""
+    passed: tuple[Id, ...] = ()
+    outranking: tuple[Id, ...] = ()
+    """In its history the anchors `passed` came before these, though their authors knew nothing of each other."""
     words: tuple[Id, ...] = ()
     """The records of the text that its author saw."""
     was_fresh: bool = False
@@ -103,6 +108,13 @@ class Anchor(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def confirms(self) -> bool:
         """Whether someone took the note to hold for this very content."""
         return not self.basis and (self.descent is None or self.descent.role != "marks" or self.descent.was_fresh)
+
+    @property
+    def ancestor_digits(self) -> list[str]:
+        return [
+            self.ancestors[at : at + ANCESTOR_DIGITS]
+            for at in range(0, len(self.ancestors) - ANCESTOR_DIGITS + 1, ANCESTOR_DIGITS)
+        ]
 
     def bare(self) -> "Anchor":
         """Return the anchor without anything that ties it to a note."""

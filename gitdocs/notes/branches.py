@@ -63,18 +63,29 @@ def wording_at(note: StoredNote, reach: Reach, has_place: bool, known: Sequence[
     return Wording(shown, holding, is_empty, is_unconfirmed=_has_unread_words(holding, current))
 
 
+def ranking(current: Sequence[Anchor], passed: Sequence[Anchor]) -> tuple[set[str], set[str]]:
+    """Return the ids of the anchors that only history puts before the current ones, and the ids of those."""
+    earlier = with_past(passed) - with_past(current)
+    return earlier, {anchor.id for anchor in current} if earlier else set()
+
+
 def _holding(
     everything: list[Record], anchors: Sequence[Anchor], current: list[Anchor], passed: list[Anchor], has_place: bool
 ) -> list[Record]:
     """Return the records that hold, each made to supersede those that were bound to earlier versions."""
     reached = with_past([*current, *passed])
     by_id = {anchor.id: anchor for anchor in anchors if anchor.id in reached}
-    only_passed = reached - with_past(current)
+    ranks = [ranking(current, passed)]
+    ranks += [
+        (set(it.descent.passed), set(it.descent.outranking))
+        for it in by_id.values()
+        if it.descent and it.descent.passed
+    ]
 
     def comes_before(one: str | None, other: str | None) -> bool:
         if one is None or other is None:
             return False
-        return is_before(by_id[one], by_id[other]) or (one in only_passed and by_id[other] in current)
+        return is_before(by_id[one], by_id[other]) or any(one in lower and other in higher for lower, higher in ranks)
 
     def holds(record: Record) -> bool:
         if record.field == ANCHOR:

@@ -24,8 +24,9 @@ def is_before(earlier: Anchor, later: Anchor) -> bool:
 
 def are_concurrent(one: Anchor, other: Anchor) -> bool:
     """Whether neither was made in the knowledge of the other."""
-    is_related = one.id == other.id or one.id in other.past or other.id in one.past
-    return not (is_related or is_before(one, other) or is_before(other, one))
+    known = {name for it in (one, other) for name in (*it.past, *(it.descent.aside if it.descent else ()))}
+    is_known = one.id == other.id or one.id in known or other.id in known
+    return not (is_known or is_before(one, other) or is_before(other, one))
 
 
 def latest(anchors: Collection[Anchor]) -> list[Anchor]:

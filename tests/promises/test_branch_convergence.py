@@ -54,6 +54,8 @@ class World:
         self.clones = [self.remote.clone(folder / f"clone{number}") for number in range(3)]
         self.branches = {"main": [(number, 1, 2) for number in range(FUNCTIONS)]}
         self.bases, self.parents, self.merges, self.notes = {}, {}, {}, {}
+        self.passed = {"main": set(self.branches["main"])}
+        """Every version that each branch has come through, even one that a merge has overwritten."""
         self.write(self.clones[0], self.branches["main"])
         self.clones[0].git("push", "-q", "origin", "main")
         for clone in self.clones:
@@ -75,9 +77,6 @@ class World:
 
     # What the model expects.
 
-    def through(self, version):
-        return {version}.union(*map(self.through, self.parents.get(version, ())))
-
     def vouched(self, note, version):
         """The texts that may be fresh on a version."""
         if version in note.confirmed:
@@ -85,20 +84,22 @@ class World:
         sides = [self.vouched(note, side) for side in self.merges.get(version, ())[:2]]
         return set().union(*sides) if sides and all(sides) else set()
 
-    def is_fresh(self, note, version):
+    def is_fresh(self, note, version, name, later=()):
         """Whether the version was confirmed, and no earlier one has been reworded since."""
         since = max(note.confirmed.get(version, 0), note.worded.get(version, 0))
-        earlier = self.through(version) - {version}
+        earlier = self.passed[name] - {version, *later}
         return version in note.confirmed and all(note.worded.get(each, 0) < since for each in earlier)
 
     def check(self, clone, name, *args):
         shown = {it["id"]: it for it in clone.notes(*args)}
         for id, note in self.notes.items():
             version = self.branches[name][note.function]
-            through, found = self.through(version), shown.get(id)
+            through, found = self.passed[name], shown.get(id)
             if version in note.removed or found is None:
                 assert found is None
-                assert version in note.removed or (note.removed & through and version not in note.confirmed)
+                # A note that is only ahead goes with its removal from the version that it was written for.
+                reaching = note.removed & through or (note.removed and not through & note.confirmed.keys())
+                assert version in note.removed or (reaching and version not in note.confirmed)
                 continue
             texts = {found["text"], *(each["value"] for each in found["conflicts"] if each["field"] == "text")}
             assert found["place"]["name"] == f"price{note.function}"
@@ -106,15 +107,15 @@ class World:
                 assert texts <= self.vouched(note, version)
             if found["state"] != "ahead":
                 assert texts <= {text for each, text in note.had if each in through}
-            if self.is_fresh(note, version):
+            if self.is_fresh(note, version, name):
                 assert (found["state"], texts) == ("fresh", {note.words[version]})
             elif version in self.merges and version not in note.words and not note.removed:
-                self.check_merge(note, version, found["state"], texts)
+                self.check_merge(note, version, name, found["state"], texts)
         return shown
 
-    def check_merge(self, note, version, state, texts):
+    def check_merge(self, note, version, name, state, texts):
         *sides, base = self.merges[version]
-        if not all(self.is_fresh(note, each) for each in (*sides, base)):
+        if not all(self.is_fresh(note, each, name, sides) for each in (*sides, base)):
             return
         # A side's confirmation covers only its own change if the base had been confirmed before it.
         in_order = all(note.first_confirmed[side] > note.confirmed[base] for side in sides)
@@ -142,6 +143,7 @@ class World:
     def publish(self, clone, name, versions):
         clone.git("push", "-qf", "origin", f"HEAD:refs/heads/{name}")
         self.branches[name] = versions
+        self.passed[name] = {*versions, *self.passed.get(name, self.passed["main"])}
 
     def change(self, clone):
         versions, number = list(self.branches[self.name]), self.random.randrange(FUNCTIONS)
@@ -170,6 +172,7 @@ class World:
                 self.parents[new] = set(sides)
                 if all(old[line] in (sides[0][line], sides[1][line]) for line in (1, 2)):
                     self.merges[new] = (*sides, old)
+        self.passed[onto] = self.passed["main"] | self.passed[self.name]
         self.publish(clone, onto, versions)
 
     def merge(self, clone):

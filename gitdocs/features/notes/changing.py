@@ -11,7 +11,7 @@ from gitdocs.model.anchor import Anchor, Descent
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
 from gitdocs.notes import records, withholding
-from gitdocs.notes.branches import wording_at
+from gitdocs.notes.branches import ranking, wording_at
 from gitdocs.notes.descent import latest, with_past
 from gitdocs.notes.fold import VALUE_FIELDS, StoredNote, removals, standing
 from gitdocs.notes.records import EVERYWHERE, KEPT, Binding
@@ -97,8 +97,12 @@ class NoteChange:
         copied = [it for it in values if is_unreached or self._wording.is_borrowed or it.binding.lost]
         copies = [self._transaction.copy(note, record, made) for record in copied]
         self.seen = [*self.seen, *copies]
+        passed, outranking = ranking(self._current, [note.anchors[number] for number in placement.reach.passed])
         descent = replace(
             descent,
+            aside=tuple(sorted(it.id for it in note.anchors if it.has_changes and it.id not in past)),
+            passed=tuple(sorted(passed)),
+            outranking=tuple(sorted(outranking)),
             precedes=tuple(sorted(precedes)),
             words=tuple(record.id for record in standing(self.seen, "text")),
             delta=self._delta(anchor, past) if descent.role == "confirms" or descent.was_fresh else "",
