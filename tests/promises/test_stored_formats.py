@@ -10,9 +10,26 @@ from pathlib import Path
 import pytest
 
 from tests.clone import Clone
-from tests.promises.probes import NOTES
+from tests.promises.probes import NOTES, every_object
 
 FORMATS = sorted((Path(__file__).parents[1] / "fixtures/formats").glob("v*"))
+WITH_BRANCHES = pytest.mark.parametrize("restored", FORMATS[1:], ids=lambda folder: folder.name, indirect=True)
+"""Format 1 has the same words on every branch, so its recording has only one."""
+ON_TIMER = {
+    "main": {
+        "Seconds.": ("fresh", "elapsed"),
+        "Not scaled.": ("fresh", "elapsed"),
+        "Positive.": ("fresh", "elapsed"),
+        "In local time.": ("fresh", "zone"),
+        "Why 1000?": ("ahead", "elapsed"),
+    },
+    "topic": {
+        "Milliseconds.": ("fresh", "elapsed"),
+        "Never negative.": ("stale", "elapsed"),
+        "In local time.": ("fresh", "deadline"),
+        "Why 1000?": ("fresh", "elapsed"),
+    },
+}
 
 
 @pytest.fixture(params=FORMATS, ids=lambda folder: folder.name)
@@ -50,7 +67,37 @@ def test_every_note_and_key_is_as_it_was(restored):
 
 
 def test_the_second_copy_of_unpushed_notes_is_read(restored):
-    clone, _ = restored
+    clone, expected = restored
     clone.git("update-ref", "-d", NOTES)
+    clone.git("gc", "--prune=now")
     clone.text("doctor", "--fix")
-    assert clone.texts() == ["Private.", "Unpushed, on uncommitted code."]
+    texts = (note["text"] or "" for note in expected["notes"])
+    assert clone.texts() == sorted(text for text in texts if text.startswith(("Private", "Unpushed")))
+
+
+@WITH_BRANCHES
+@pytest.mark.parametrize("branch", ON_TIMER)
+def test_each_branch_has_its_own_notes(restored, branch):
+    clone, expected = restored
+    recorded = expected["branches"][branch]
+    assert facts(clone.notes("--at", branch), recorded) == facts(recorded, recorded)
+    assert on_timer(clone, branch) == ON_TIMER[branch]
+
+
+@WITH_BRANCHES
+def test_withheld_words_are_read_and_never_sent(restored, tmp_path):
+    clone, _ = restored
+    (note,) = [note for note in clone.notes() if note["text"] == "Positive."]
+    wordings = [event["after"] for event in clone.json("show", note["id"])["events"]]
+    assert wordings == ["Positive.", "Withdrawn.", "Never negative."]
+
+    remote = Clone.init(tmp_path / "remote.git", "--bare")
+    clone.git("remote", "add", "origin", str(remote.path))
+    clone.git("push", "origin", *ON_TIMER)
+    clone.text("push", "origin")
+    assert b"Withdrawn." not in every_object(remote)
+    assert {branch: on_timer(remote, branch) for branch in ON_TIMER} == ON_TIMER
+
+
+def on_timer(clone, branch):
+    return {note["text"]: (note["state"], note["place"]["name"]) for note in clone.notes("timer.py", "--at", branch)}
