@@ -1,8 +1,12 @@
 """The docs' examples are run, and their links lead somewhere."""
 
+import os
 import re
 import shlex
+import shutil
 import subprocess
+import sys
+import time
 from pathlib import Path
 
 import click
@@ -10,11 +14,15 @@ import pytest
 
 from gitdocs.cli.main import cli
 from gitdocs.model.address import slug
+from tests.manual import code_blocks
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 ID = re.compile(r"\b[0-9a-f]{8}\b")
-DATE = re.compile(r"\d{4}-\d\d-\d\d")
+DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d)?")
+AFTER_THE_TUTORIAL = ("following.md", "sharing.md", "languages.md", "tdocs-folder.md")
+"""The examples of these pages start where the tutorial ends."""
+SESSIONS = [("branches.md",), *(("tutorial.md", page) for page in AFTER_THE_TUTORIAL)]
 
 
 def session(page):
@@ -26,15 +34,19 @@ def session(page):
             yield command + ending, output
 
 
-def test_the_tutorial_prints_what_it_shows(tmp_path):
+@pytest.mark.parametrize("pages", SESSIONS, ids="+".join)
+def test_the_examples_print_what_they_show(tmp_path, pages):
     folder, ids = tmp_path, {}
 
     def real(text):
         return ID.sub(lambda found: ids.get(found[0], found[0]), text)
 
-    for command, shown in session(ROOT / "docs" / "tutorial.md"):
+    steps = [step for page in pages for step in session(ROOT / "docs" / page)]
+    # Each step has a second of its own, so that the changes to different notes are listed in a fixed order.
+    for second, (command, shown) in enumerate(steps, int(time.time())):
+        env = os.environ | dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{second} +0000")
         script = real(command) + "pwd >&2"
-        done = subprocess.run(["sh", "-c", script], cwd=folder, capture_output=True, text=True)
+        done = subprocess.run(["sh", "-c", script], cwd=folder, env=env, capture_output=True, text=True)
         (folder,) = done.stderr.splitlines()
         ids.update(zip(ID.findall(shown), ID.findall(done.stdout), strict=False))
         assert DATE.sub("", done.stdout) == DATE.sub("", real(shown)), command
@@ -54,6 +66,24 @@ def test_every_example_names_a_command_and_options_that_exist(page):
             elif isinstance(command, click.Group) and word.isalpha():
                 command = command.get_command(click.Context(command), word)
                 assert command, line
+
+
+def test_a_command_is_added_with_the_two_files_that_the_architecture_page_shows(repo, tmp_path):
+    package = shutil.copytree(ROOT / "gitdocs", tmp_path / "copy/gitdocs")
+    for folder, code in zip(("features/notes", "render"), code_blocks("architecture.md", "python"), strict=True):
+        (package / folder / "commands/authors.py").write_text(code)
+    repo.commit({"a.txt": "one\n"})
+    repo.annotate("a.txt")
+    env = os.environ | {"PYTHONPATH": str(package.parent)}
+    printed = subprocess.check_output([sys.executable, "-m", "gitdocs", "authors"], cwd=repo.path, env=env, text=True)
+    assert printed == "A <a@example.com>\n"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_source_files_that_a_page_names_exist(page):
+    named = re.findall(r"`((?:\w+/)+\w+\.py)`", page.read_text())
+    invented = [path for path in named if path.endswith("commands/authors.py")]
+    assert [path for path in named if not (ROOT / path).exists() and not (ROOT / "gitdocs" / path).exists()] == invented
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
