@@ -17,6 +17,7 @@ import yaml
 from tests import wheels
 from tests.clone import Clone
 from tests.manual import code_blocks
+from tests.promises.probes import remote_of
 
 ROOT = Path(__file__).parents[1]
 WORKFLOW, PIPELINE = map(yaml.safe_load, code_blocks("ci.md", "yaml"))
@@ -65,10 +66,19 @@ def change(clone, old, new):
 
 
 def fork_of(author, folder):
-    """A fork has the project's branches and none of its notes. The author's clone knows it as `fork`."""
-    fork = Clone(author.git("remote", "get-url", "origin").removeprefix("file://")).clone(folder / "fork.git", "--bare")
-    author.git("remote", "add", "fork", fork.path.as_uri())
-    return fork
+    """A fork has the project's branches and none of its notes. The author's clone knows it as `fork`.
+
+    Its address leads to it only while no shell reads that as code.
+    """
+    fork = remote_of(author).clone(folder / 'a "fork" of $(echo shop).git', "--bare")
+    author.git("remote", "add", "fork", str(fork.path))
+
+
+def address_of(author, folder, fork):
+    """Where the pull request's branch is. The job finds nothing at the address of a fork that is `private`."""
+    if fork == "private":
+        return str(folder / "unreadable.git")
+    return author.git("remote", "get-url", "fork" if fork else "origin")
 
 
 def check_out(author, folder, remote, merged, depth):
@@ -117,6 +127,7 @@ def run_job(author, folder, depth=2, fork=False, source=None):
         "github.event.number": "1",
         "github.repository": "team/shop",
         "github.event.pull_request.head.repo.full_name": "guest/shop" if fork else "team/shop",
+        "github.event.pull_request.head.repo.clone_url": address_of(author, folder, fork),
     }
 
     def expanded(variables):
@@ -131,10 +142,12 @@ def run_job(author, folder, depth=2, fork=False, source=None):
     # A runner has no git identity.
     env = os.environ | {"HOME": str(folder), "GITHUB_ACTIONS": "true", "RUNNER_TEMP": str(folder)}
     env |= {"GITHUB_PATH": str(folder / "path"), "GITHUB_STEP_SUMMARY": str(folder / "summary")}
-    env |= expanded(GITHUB["env"]) | {"TDOCS_SOURCE": source or ""}
+    env |= expanded(GITHUB["env"]) | {"TDOCS_SOURCE": source or "", "GITHUB_ENV": str(folder / "env")}
+    (folder / "env").touch()
     runs = []
     for step in GITHUB["steps"]:
         if "run" in step and is_due(step) and (source or step["name"] != "Install"):
+            env |= dict(line.split("=", 1) for line in (folder / "env").read_text().splitlines())
             path = ":".join([*reversed((folder / "path").read_text().splitlines()), env["PATH"]])
             runs.append(bash(step["run"], checkout, env | expanded(step.get("env", {})) | {"PATH": path}))
     assert {(run.returncode, run.stderr) for run in runs[:-1]} == {(0, "")}
@@ -201,9 +214,10 @@ def gitlab():
 def run_pipeline(author, folder, gitlab, merged=False, fork=False, source=None):
     """Run the GitLab job. Without `source` it installs nothing. A fork's job runs in the fork, and has no token."""
     checkout = check_out(author, folder, "fork" if fork else "origin", merged, int(GITLAB["variables"]["GIT_DEPTH"]))
-    # The project's address leads to its repository only if it carries the job's token.
-    address = gitlab.url.replace("://", "://gitlab-ci-token:job-token@") + "/team/shop.git"
-    checkout.git("config", f"url.{author.git('remote', 'get-url', 'origin')}.insteadOf", address)
+    # A project's address leads to its repository only if it carries the job's token.
+    server, head = gitlab.url.replace("://", "://gitlab-ci-token:job-token@"), "guest/shop" if fork else "team/shop"
+    checkout.git("config", f"url.{address_of(author, folder, fork=False)}.insteadOf", f"{server}/team/shop.git")
+    checkout.git("config", f"url.{address_of(author, folder, fork)}.insteadOf", f"{server}/{head}.git")
     env = (
         os.environ | GITLAB["variables"] | {"HOME": str(folder), "TDOCS_SOURCE": source or "", "no_proxy": "127.0.0.1"}
     )
@@ -215,6 +229,7 @@ def run_pipeline(author, folder, gitlab, merged=False, fork=False, source=None):
         "CI_MERGE_REQUEST_IID": "1",
         "CI_MERGE_REQUEST_PROJECT_ID": "7",
         "CI_MERGE_REQUEST_PROJECT_URL": f"{gitlab.url}/team/shop",
+        "CI_MERGE_REQUEST_SOURCE_PROJECT_URL": f"{gitlab.url}/{head}",
         "CI_MERGE_REQUEST_DIFF_BASE_SHA": author.git("merge-base", "main", "topic"),
         "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": author.git("rev-parse", "main") if merged else "",
     }
@@ -291,18 +306,59 @@ def test_a_job_for_a_fork_installs_the_program_and_checks_the_notes_of_the_proje
     assert "function `tax`: modified" in job.comment
 
 
-def test_a_note_confirmed_in_a_fork_counts_once_a_maintainer_takes_it_in(author, team, gitlab, tmp_path):
-    fork = fork_of(author, tmp_path)
+@pytest.fixture(params=["github", "gitlab"])
+def run_for_fork(request, author, gitlab, tmp_path):
+    """Runs one host's job for a pull request from a fork, which changes the target of a note."""
+    fork_of(author, tmp_path)
     change(author, "amount)\n", "amount, retry=True)\n")
+
+    def run(name, fork=True):
+        if request.param == "github":
+            return run_job(author, tmp_path / name, FETCH_DEPTH, fork=fork)
+        return run_pipeline(author, tmp_path / name, gitlab, fork=fork)
+
+    return run
+
+
+def stale_note(author):
     (note,) = author.json("check", "--since", "origin/main", status=1)["notes"]
-    author.json("confirm", note["id"])
+    return note["id"]
+
+
+def test_a_note_reworded_and_confirmed_in_a_fork_counts_and_is_not_stored(author, run_for_fork, tmp_path):
+    assert run_for_fork("before").status == 1
+    note = stale_note(author)
+    author.json("edit", note, "-m", "It retries")
+    author.json("confirm", note)
     author.json("push", "fork")
-    assert run_pipeline(author, tmp_path / "before", gitlab, fork=True).status == 1
+    job = run_for_fork("after")
+    assert (job.status, job.log) == (0, "No note needs attention.\n")
+    assert "-About charge @everyone\n  +It retries" in job.comment
+    assert "It retries" not in Clone(tmp_path / "after/checkout").texts()
+
+
+def test_a_fork_cannot_pass_by_removing_a_note_from_every_branch(author, run_for_fork):
+    author.json("rm", stale_note(author), "--everywhere")
+    author.json("push", "fork")
+    job = run_for_fork("job")
+    assert (job.status, "About charge" in job.log) == (1, True)
+
+
+def test_the_notes_of_an_unreadable_fork_count_once_a_maintainer_takes_them_in(author, team, run_for_fork, tmp_path):
+    author.json("confirm", stale_note(author))
+    author.json("push", "fork")
+    job = run_for_fork("before", fork="private")
+    assert (job.status, "About charge" in job.log) == (1, True)
 
     (steps,) = [block for block in code_blocks("ci.md", "sh") if "contributor" in block]
-    done = bash(re.sub(r"https://\S+", fork.path.as_uri(), steps), team[1], os.environ)
+    address = Path(address_of(author, tmp_path, fork=True)).as_uri()
+    done = bash(re.sub(r"https://\S+", address, steps), team[1], os.environ)
     assert done.returncode == 0, done.stderr
-    assert run_pipeline(author, tmp_path / "after", gitlab, fork=True).status == 0
+    assert run_for_fork("after", fork="private").status == 0
+
+
+def test_no_expression_is_pasted_into_a_script():
+    assert not [step["name"] for step in GITHUB["steps"] if "${{" in step.get("run", "")]
 
 
 @pytest.mark.parametrize("merged", [False, True], ids=["detached", "merged results"])
