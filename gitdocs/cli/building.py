@@ -38,6 +38,7 @@ def build(name: str) -> click.Command:
 
 
 def _run(console: Console, command: Command) -> int:
+    """Run a command and print its answer. A module of its name in `cli/terminal` does that instead, if there is one."""
     module = type(command).__module__.rpartition(".")[2]
     if find_spec(terminal := f"gitdocs.cli.terminal.{module}"):
         import_module(terminal).run(console, command)

@@ -14,7 +14,7 @@ from gitdocs.model.errors import TdocsError
 from gitdocs.render.styled import to_text
 
 if TYPE_CHECKING:
-    from gitdocs.features.live.events import Event
+    from gitdocs.features.live.events import LiveEvent
     from gitdocs.watch.feed import Feed
     from gitdocs.watch.shared_workspace import SharedWorkspace
 
@@ -79,7 +79,7 @@ def until_stopped(console: Console, debounce: int) -> Iterator[tuple["SharedWork
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _events(feed: "Feed") -> "Generator[Event | None, None, None]":
+def _events(feed: "Feed") -> "Generator[LiveEvent | None, None, None]":
     """Yield the live events, and None whenever the terminal's size has changed."""
     from gitdocs.features.live.events import Failed
     from gitdocs.watch.subscriber_queue import SubscriberQueue
@@ -98,7 +98,7 @@ def _events(feed: "Feed") -> "Generator[Event | None, None, None]":
                 yield None
 
 
-def _show(events: "Iterator[Event | None]", colour: bool, whole_screen: bool) -> None:
+def _show(events: "Iterator[LiveEvent | None]", colour: bool, whole_screen: bool) -> None:
     from gitdocs.features.live.events import Completed, Failed, Opening, Started
     from gitdocs.render.live import Board
 

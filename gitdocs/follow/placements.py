@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from gitdocs.disk import exclusively
 from gitdocs.follow.store import Position, Rows, StoredPlacement, View
 from gitdocs.follow.values import Anchors, Dependence, Followed, Placement, Subject, subjects_of
+from gitdocs.follow.verdict import with_wording
 from gitdocs.index.index import Index
 from gitdocs.model.anchor import Anchor
-from gitdocs.model.results import State
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.text import encode
 from gitdocs.notes.branches import wording_at
@@ -118,7 +118,7 @@ class Placements:
             key: it for note in notes for key, it in subjects_of(note).items() if with_related or key.is_own_target
         }
         placements = self._follow_directly(snapshot, subjects) if subjects else {}
-        return self._as_seen(snapshot, {key: _worded(key, it, by_id[key.note]) for key, it in placements.items()})
+        return self._as_seen(snapshot, {key: with_wording(key, it, by_id[key.note]) for key, it in placements.items()})
 
     def _follow_directly(self, snapshot: Snapshot, subjects: Mapping[Subject, Anchors]) -> dict[Subject, Placement]:
         followed, last_step = self._follower_at(snapshot.commit).place(subjects), self._step_to(snapshot)
@@ -143,7 +143,9 @@ class Placements:
             new = _decoded(rows, notes)
             # Notes on one file are taken together, while its matching is in memory.
             for subject in sorted(new, key=lambda subject: moving[subject].path):
-                self._carried[subject] = carried = _worded(subject, last_step.place(*new[subject]), notes[subject.note])
+                self._carried[subject] = carried = with_wording(
+                    subject, last_step.place(*new[subject]), notes[subject.note]
+                )
                 is_file_bound = last_step.is_local(new[subject].state, carried)
                 (self._file_bound.add if is_file_bound else self._file_bound.discard)(subject)
             placements |= {subject: self._carried[subject] for subject in moving if subject in self._carried}
@@ -228,7 +230,7 @@ class Placements:
             subjects |= again
         followed |= follower.place(subjects)
         worded = {
-            key: it._replace(placement=_worded(key, it.placement, notes[key.note])) for key, it in followed.items()
+            key: it._replace(placement=with_wording(key, it.placement, notes[key.note])) for key, it in followed.items()
         }
         view.update(wanted, worded, changed if position else None)
 
@@ -247,19 +249,6 @@ def _decoded(rows: Rows, notes: Mapping[str, StoredNote]) -> dict[Subject, Follo
         for subject, anchors in subjects_of(note).items()
         if subject in rows
     }
-
-
-def _worded(subject: Subject, placement: Placement, note: StoredNote) -> Placement:
-    """Add what the note's own records say of it in this place."""
-    if not subject.is_own_target or not (note.lines or note.conflicts):
-        return placement
-    wording = wording_at(note, placement.reach, placement.spot is not None)
-    if wording.is_borrowed:
-        state: State = "ahead" if placement.spot else "elsewhere"
-        placement = replace(placement, state=state, remark="only the words for a later version were shared")
-    elif wording.is_unconfirmed and placement.state == "fresh":
-        placement = replace(placement, state="stale", remark="it was reworded for an earlier version of its target")
-    return replace(placement, is_removed=wording.is_removed, is_conflicted=bool(wording.note.conflicts))
 
 
 def shown_at(note: StoredNote, placement: Placement) -> StoredNote:

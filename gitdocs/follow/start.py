@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from posixpath import splitext
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -194,9 +195,20 @@ class StartFinder:
         later = self._after(fork)
         last = anchors.spot_of(self._index, anchor) if later else None
         for commit in self._nearest(anchor, later)[:_COMMITS_SEARCHED]:
-            if arrived := arrivals(self._step(commit), anchor, last):
+            if arrived := arrivals(self._step(commit), anchor, last) or self._in_moved_file(self._step(commit), anchor):
                 return Start(commit, [candidate.spot for candidate in arrived], f"{how} {commit[:8]}")
         return None
+
+    def _in_moved_file(self, step: Step, anchor: Anchor) -> list[AnchorMatch]:
+        """Return the likenesses in the files that a step adds as it deletes the anchor's own."""
+        if not any(change.old_path == anchor.path and not change.new_blob for change in step.changes):
+            return []
+        ending = splitext(anchor.path)[1]
+        added = [it.new_path for it in step.changes if not it.old_blob and splitext(it.new_path)[1] == ending]
+        paths = [step.renames.pairs[anchor.path]] if anchor.path in step.renames.pairs else added[:_VERSIONS_SEARCHED]
+        versions = filter(None, (self._index.outlines.version_in(step.new, path) for path in paths))
+        found = [it for version in versions for it in match_anchor(replace(anchor, path=version.path), version)]
+        return best([it for it in found if it.at_home and anchor.kind != "file" and not step.backward(it.spot).spots])
 
     def _matches(
         self, anchor: Anchor, versions: list[tuple[str, str]], any_name: bool

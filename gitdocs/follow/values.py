@@ -10,7 +10,7 @@ from gitdocs.model.results import State
 from gitdocs.model.version import Spot
 from gitdocs.notes.branches import Reach
 from gitdocs.notes.fold import StoredNote
-from gitdocs.notes.records import Link
+from gitdocs.notes.records import RelatedTarget
 
 Anchors = tuple[Anchor, ...]
 """The anchors of one subject, newest first."""
@@ -38,7 +38,7 @@ def subjects_of(note: StoredNote) -> dict[Subject, Anchors]:
     return {Subject(note.id): note.anchors} | {Subject(note.id, at): (it.anchor,) for at, it in links if it.anchor}
 
 
-def subject_of_link(note: StoredNote, link: Link) -> Subject:
+def subject_of_link(note: StoredNote, link: RelatedTarget) -> Subject:
     return Subject(note.id, note.followed_links.index(link))
 
 

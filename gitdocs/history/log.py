@@ -20,7 +20,7 @@ from gitdocs.model.snapshot import FileChange, Snapshot
 from gitdocs.model.version import Spot
 
 
-class Event(NamedTuple):
+class SpotEvent(NamedTuple):
     commit: Commit
     what: tuple[str, ...]
     before: Spot | None
@@ -89,7 +89,7 @@ class SpotHistory:
         for revisions in self._revisions.values():
             revisions.close()
 
-    def events(self, spot: Spot) -> Iterator[Event]:
+    def events(self, spot: Spot) -> Iterator[SpotEvent]:
         """Yield the commits that changed a spot, newest first."""
         order = count()
         waiting: list[tuple[int, int, _Revisions, _Entry, Spot]] = []
@@ -108,7 +108,7 @@ class SpotHistory:
             sources = self._sources(entry, spot)
             what = describe_spot(self._index, sources[0][1] if sources else None, spot)
             if what and not (len(entry.commit.parents) > 1 and self._is_inherited(sources, spot)):
-                yield Event(entry.commit, what, sources[0][1] if sources else None, spot)
+                yield SpotEvent(entry.commit, what, sources[0][1] if sources else None, spot)
             for parent, before in sources:
                 if before.path == spot.path:
                     go_on(revisions, entry.position + 1, before)

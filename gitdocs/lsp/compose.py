@@ -16,7 +16,7 @@ from gitdocs.features.notes.commands.edit import EditCommand
 from gitdocs.features.notes.compose_files import About, Stamp, about_of, compose_home, remember
 from gitdocs.features.notes.words import clean_text
 from gitdocs.features.notes.writing import finish
-from gitdocs.follow.committing import anchor_for
+from gitdocs.follow.new_anchors import anchor_for
 from gitdocs.model.anchor import Anchor
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.results import Note

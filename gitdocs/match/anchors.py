@@ -36,6 +36,15 @@ class AnchorMatch(NamedTuple):
         return self.convincing, self.at_home, round(self.score, 2)
 
 
+class _Fit(NamedTuple):
+    """How well some lines fit a range's anchor. The better fit compares as greater."""
+
+    exact: bool
+    score: float
+    closeness_in_length: int
+    span: tuple[int, int]
+
+
 def match_anchor(anchor: Anchor, version: Version, any_name: bool = True) -> list[AnchorMatch]:
     """What could be the target in one version of a file, the likeliest first."""
     if anchor.kind == "file":
@@ -127,7 +136,12 @@ def _of_range(anchor: Anchor, version: Version) -> list[AnchorMatch]:
     found = []
     for at in _likely_starts(anchor.sketch, version, length):
         exact, score, _, span = _best_fit(anchor, version, (at + 1, min(at + length, count)))
-        around = similarity.resemblance(anchor.context, similarity.in_order(descriptions.surroundings(version, span)))
+        # An edited first or last line hardly adds to the likeness, but the lines around the range show that it belongs.
+        whole = [] if exact else [(span[0], span[0] + length - 1), (span[1] - length + 1, span[1])]
+        fits = [_fit(anchor, version, it) for it in dict.fromkeys([span, *whole]) if it[0] >= 1 and it[1] <= count]
+        arounds = {fit.span: _likeness_around(anchor, version, fit.span) for fit in fits}
+        exact, score, _, span = max(fits, key=lambda fit: fit.score + arounds[fit.span] / 2)
+        around = arounds[span]
         # Sibling functions often share whole stretches, surroundings and all.
         holders = (entity.name for entity in version.entities if entity.first <= span[1] and span[0] <= entity.last)
         in_place = around >= thresholds.SKETCH_AT_HOME and (not anchor.inside or anchor.inside in holders)
@@ -142,6 +156,10 @@ def _of_range(anchor: Anchor, version: Version) -> list[AnchorMatch]:
                 AnchorMatch(version.spot(lines=span), score + around / 2, exact and convincing, at_home, convincing)
             )
     return found
+
+
+def _likeness_around(anchor: Anchor, version: Version, span: tuple[int, int]) -> float:
+    return similarity.resemblance(anchor.context, similarity.in_order(descriptions.surroundings(version, span)))
 
 
 def _hashed(version: Version, entity: Entity | None) -> Sequence[int]:
@@ -187,23 +205,23 @@ def _lines_by_hash(version: Version) -> "dict[int, array[int]]":
     return found
 
 
-def _best_fit(anchor: Anchor, version: Version, span: tuple[int, int]) -> tuple[bool, float, int, tuple[int, int]]:
+def _best_fit(anchor: Anchor, version: Version, span: tuple[int, int]) -> _Fit:
     """Moves the edges a line at a time while the fit improves."""
     fits, count = {span: _fit(anchor, version, span)}, version.line_count
     for _ in range(_EDGE_MOVES):
         first, last = span
         nearby = ((first + a, last + b) for a in (-1, 0, 1) for b in (-1, 0, 1))
         fits |= {s: _fit(anchor, version, s) for s in nearby if s not in fits and 1 <= s[0] <= s[1] <= count}
-        if (span := max(fits.values())[3]) == (first, last):
+        if (span := max(fits.values()).span) == (first, last):
             break
     return fits[span]
 
 
-def _fit(anchor: Anchor, version: Version, span: tuple[int, int]) -> tuple[bool, float, int, tuple[int, int]]:
+def _fit(anchor: Anchor, version: Version, span: tuple[int, int]) -> _Fit:
     exact = ranges.fingerprint(version, span) == anchor.fingerprint
     features = () if exact else descriptions.features(version, version.spot(lines=span))
     score = 1.0 if exact else similarity.resemblance(anchor.sketch, similarity.in_order(features))
-    return exact, score, -abs(span[1] - span[0] - anchor.lines[1] + anchor.lines[0]), span
+    return _Fit(exact, score, -abs(span[1] - span[0] - anchor.lines[1] + anchor.lines[0]), span)
 
 
 def share_of_work(

@@ -23,7 +23,7 @@ QUOTED = (
 )
 
 
-class Offer(NamedTuple):
+class ToolAdvice(NamedTuple):
     advice: str
     """When to use it. It follows the command's own description."""
     paged: str | None = None
@@ -32,30 +32,32 @@ class Offer(NamedTuple):
 
 
 OFFERS = {
-    "show": Offer(
+    "show": ToolAdvice(
         "Call it before changing a file or function. A note's id gives that note alone. `state` is fresh, stale (the "
         "target changed since), ambiguous, orphaned or elsewhere (on another branch). It is ahead if it was "
         "written for a version that this branch lacks, and may not hold here.",
         "notes",
     ),
-    "context": Offer("The best first call on code that you are about to change."),
-    "search": Offer("It looks in the notes, not in the code.", "notes"),
-    "annotate": Offer(
+    "context": ToolAdvice("The best first call on code that you are about to change."),
+    "search": ToolAdvice("It looks in the notes, not in the code.", "notes"),
+    "annotate": ToolAdvice(
         "Write what the code cannot say: a reason, a trap, a decision. No file is changed. The note bears the user's "
         "name, and reaches the team when the user pushes notes."
     ),
-    "confirm": Offer("Read the note and the change with `show` first."),
-    "edit": Offer("The text given replaces the whole text.", replaces=True),
-    "restore": Offer("Use it to undo a wrong `edit`.", replaces=True),
-    "activity": Offer("It covers all branches.", "events"),
-    "resolve": Offer("For the ambiguous and orphaned notes that `check` lists.", replaces=True),
-    "check": Offer("Call it after editing; `since: HEAD` keeps to what uncommitted work caused.", "notes"),
-    "diff": Offer("`broken` lists what still refers to something that is gone.", "changes"),
-    "log": Offer("Without a target: the changes of annotated files.", "history"),
-    "impact": Offer("Give either `target` or `since`. An entity with `certain: false` is a guess by name.", "entities"),
-    "inbox_list": Offer("Use it when asked to summarise or save earlier sessions.", "runs"),
-    "inbox_show": Offer("Call again with `next_offset` until that is null."),
-    "inbox_save": Offer("Keep the decisions, their reasons and what is still open. Secrets in it are redacted."),
+    "confirm": ToolAdvice("Read the note and the change with `show` first."),
+    "edit": ToolAdvice("The text given replaces the whole text.", replaces=True),
+    "restore": ToolAdvice("Use it to undo a wrong `edit`.", replaces=True),
+    "activity": ToolAdvice("It covers all branches.", "events"),
+    "resolve": ToolAdvice("For the ambiguous and orphaned notes that `check` lists.", replaces=True),
+    "check": ToolAdvice("Call it after editing; `since: HEAD` keeps to what uncommitted work caused.", "notes"),
+    "diff": ToolAdvice("`broken` lists what still refers to something that is gone.", "changes"),
+    "log": ToolAdvice("Without a target: the changes of annotated files.", "history"),
+    "impact": ToolAdvice(
+        "Give either `target` or `since`. An entity with `certain: false` is a guess by name.", "entities"
+    ),
+    "inbox_list": ToolAdvice("Use it when asked to summarise or save earlier sessions.", "runs"),
+    "inbox_show": ToolAdvice("Call again with `next_offset` until that is null."),
+    "inbox_save": ToolAdvice("Keep the decisions, their reasons and what is still open. Secrets in it are redacted."),
 }
 
 _SKIP = {"type": "integer", "minimum": 0, "description": "To read on, the `next_skip` of an answer that was cut."}
@@ -70,7 +72,7 @@ def described(offered: commands.Table) -> list[types.Tool]:
     return [_tool(name, command, OFFERS[name]) for name, command in offered.items()]
 
 
-def _tool(name: str, command: type[Command], offer: Offer) -> types.Tool:
+def _tool(name: str, command: type[Command], offer: ToolAdvice) -> types.Tool:
     schema = commands.schema(command)
     summary = one_line(schema.pop("description"))
     del schema["title"]

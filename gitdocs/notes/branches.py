@@ -9,7 +9,7 @@ from gitdocs.model.anchor import Anchor
 from gitdocs.model.results import Conflict
 from gitdocs.notes import records
 from gitdocs.notes.descent import is_before, latest, with_past
-from gitdocs.notes.fold import VALUE_FIELDS, StoredNote, is_removed, standing, with_values
+from gitdocs.notes.fold import VALUE_FIELDS, StoredNote, is_removed, standing, with_values, withdrawn, without
 from gitdocs.notes.records import ANCHOR, REMOVED, Record
 
 TARGET = "target"
@@ -61,6 +61,16 @@ def wording_at(note: StoredNote, reach: Reach, has_place: bool, known: Sequence[
     is_empty = not any(getattr(shown, field) for field in VALUE_FIELDS)
     shown = replace(shown, conflicts=shown.conflicts + rivals)
     return Wording(shown, holding, is_empty, is_unconfirmed=_has_unread_words(holding, current))
+
+
+def still_said(note: StoredNote, known: Sequence[Record]) -> list[Record]:
+    """Return a note's records without the words that no version of its target shows any more."""
+    reaches = [Reach((number,)) for number in range(len(note.anchors))] if note.lines else []
+    views = (wording_at(note, reach, has_place) for reach in reaches for has_place in (True, False))
+    shown = [
+        it for view in views if not view.is_removed for field in VALUE_FIELDS for it in standing(view.records, field)
+    ]
+    return without(known, without(withdrawn(known), shown))
 
 
 def ranking(current: Sequence[Anchor], passed: Sequence[Anchor]) -> tuple[set[str], set[str]]:

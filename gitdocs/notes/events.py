@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from gitdocs.model.results import Event
 from gitdocs.notes.fold import VALUE_FIELDS, anchors_of, is_confirmation, seniority
-from gitdocs.notes.records import ANCHOR, COPIED, KEPT, REMOVED, RESTORED, Link, Record
+from gitdocs.notes.records import ANCHOR, COPIED, KEPT, REMOVED, RESTORED, Record, RelatedTarget
 
 
 def events_of(records: Sequence[Record], private: bool = False) -> dict[str, Event]:
@@ -15,7 +15,7 @@ def events_of(records: Sequence[Record], private: bool = False) -> dict[str, Eve
     if not anchors_of(records):  # A purge leaves only itself.
         purges = (record for record in records if record.is_purge)
         return {it.id: Event(it.note, "removed", it.author, it.time, None, None, "") for it in purges}
-    return {name: replace(event, private=private) for name, event in _Timeline(records).events().items()}
+    return {name: replace(event, private=private) for name, event in _NoteHistory(records).events().items()}
 
 
 def wordings(records: Sequence[Record]) -> list[str]:
@@ -34,7 +34,7 @@ def _in_order(records: Sequence[Record]) -> list[Record]:
     return sorted(records, key=when)
 
 
-class _Timeline:
+class _NoteHistory:
     def __init__(self, records: Sequence[Record]) -> None:
         self._records = _in_order(records)
         self._by_id = {record.id: record for record in records}
@@ -105,5 +105,5 @@ class _Timeline:
 
 def _spelt(value: Any) -> str | None:
     if isinstance(value, tuple):
-        return ", ".join(item.target if isinstance(item, Link) else item for item in value) or None
+        return ", ".join(item.target if isinstance(item, RelatedTarget) else item for item in value) or None
     return value or None

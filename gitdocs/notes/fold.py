@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from gitdocs.model.anchor import Anchor
 from gitdocs.model.card import Card
 from gitdocs.model.results import Conflict, Signature
-from gitdocs.notes.records import ANCHOR, COPIED, KEPT, LIST_FIELDS, REMOVED, SINGLE_FIELDS, Link, Record
+from gitdocs.notes.records import ANCHOR, COPIED, KEPT, LIST_FIELDS, REMOVED, SINGLE_FIELDS, Record, RelatedTarget
 
 VALUE_FIELDS = SINGLE_FIELDS + LIST_FIELDS
 
@@ -29,11 +29,11 @@ class StoredNote(Card, frozen=True, kw_only=True, omit_defaults=True):
     anchors: tuple[Anchor, ...]
     """Newest first."""
     text: str | None = None
-    related: tuple[Link, ...] = ()
+    related: tuple[RelatedTarget, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
     lines: tuple[bytes, ...] = ()
     """All its records, if any of them holds only on some branches."""
-    other_related: tuple[Link, ...] = ()
+    other_related: tuple[RelatedTarget, ...] = ()
     """For such a note, the related targets of every branch."""
 
     @property
@@ -46,7 +46,7 @@ class StoredNote(Card, frozen=True, kw_only=True, omit_defaults=True):
         return self.anchors[-1].blob
 
     @property
-    def followed_links(self) -> tuple[Link, ...]:
+    def followed_links(self) -> tuple[RelatedTarget, ...]:
         return self.other_related or self.related
 
     @property
@@ -159,7 +159,7 @@ def is_removed_everywhere(records: Sequence[Record]) -> bool:
 def outdated(records: Sequence[Record]) -> list[Record]:
     """Return the records of one note that say nothing any more, on any branch."""
     if is_removed_everywhere(records):
-        return [record for record in records if record.field != REMOVED]
+        return [record for record in records if record.field not in (REMOVED, KEPT)]
     final = (it for it in records if it.field in VALUE_FIELDS and not it.is_bound and not it.is_uncommitted)
     superseded = {(record.field, earlier) for record in final for earlier in record.supersedes}
     return [record for record in records if (record.field, record.id) in superseded]
@@ -168,7 +168,8 @@ def outdated(records: Sequence[Record]) -> list[Record]:
 def withdrawn(records: Sequence[Record]) -> list[Record]:
     """Return the outdated records, and those whose words were edited away or removed on some branch."""
     gone = {record.id for record in outdated(records)}
-    gone.update(earlier for removal in removals(records) if removal.is_bound for earlier in removal.supersedes)
+    removed = {earlier for removal in removals(records) if removal.is_bound for earlier in removal.supersedes}
+    gone.update(record.id for record in records if record.field in VALUE_FIELDS and record.id in removed)
     by_id = {record.id: record for record in records}
     for record in records:
         for earlier in (by_id.get(name) for name in record.supersedes) if record.field in VALUE_FIELDS else ():

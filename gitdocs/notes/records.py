@@ -18,7 +18,7 @@ MAX_TEXT_BYTES = 1 << 20
 MAX_LINE_BYTES = 8 << 20
 
 
-class Link(Struct, frozen=True, omit_defaults=True):
+class RelatedTarget(Struct, frozen=True, omit_defaults=True):
     """A related target. With an anchor it is followed as a note is."""
 
     target: str
@@ -41,7 +41,7 @@ KEPT = "kept"
 _VALUES: dict[str, msgspec.json.Decoder[Any]] = {
     **dict.fromkeys(SINGLE_FIELDS, msgspec.json.Decoder(str | None)),
     **dict.fromkeys(LIST_FIELDS, msgspec.json.Decoder(tuple[str, ...])),
-    "related": msgspec.json.Decoder(tuple[Link, ...]),
+    "related": msgspec.json.Decoder(tuple[RelatedTarget, ...]),
     ANCHOR: msgspec.json.Decoder(Anchor),
     REMOVED: msgspec.json.Decoder(Removal),
     KEPT: msgspec.json.Decoder(bool),

@@ -8,7 +8,7 @@ from itertools import count
 
 from msgspec.structs import asdict
 
-from gitdocs.features.live.events import Completed, Event, Failed, Opening, Started, Work
+from gitdocs.features.live.events import Completed, Failed, LiveEvent, Opening, Started, Work
 from gitdocs.features.live.standings import Standings
 from gitdocs.features.live.work import Uncommitted, get_ready
 from gitdocs.features.notes.commands.list import ListCommand
@@ -20,7 +20,7 @@ from gitdocs.watch.background_scanner import BackgroundScanner
 from gitdocs.watch.shared_workspace import SharedWorkspace
 from gitdocs.workspace.workspace import Workspace
 
-Listener = Callable[[Event], None]
+Listener = Callable[[LiveEvent], None]
 """A function that receives events. It is called while the workspace is locked, so it must not wait for anything."""
 
 _BURSTS_A_COLLECTION = 10
@@ -98,6 +98,6 @@ class Feed:
         self._send(Completed(**asdict(self._work), notes=notes, notes_removed=removed, duration_ms=duration))
         self._scanner.request_scan()
 
-    def _send(self, event: Event) -> None:
+    def _send(self, event: LiveEvent) -> None:
         for listener in tuple(self._listeners):
             listener(event)

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from gitdocs.features.live.events import Event
+from gitdocs.features.live.events import LiveEvent
 from gitdocs.watch.feed import Feed
 
 _MOST_WAITING = 32
@@ -20,7 +20,7 @@ class SubscriberQueue:
         self._feed = feed
         self._wake = wake
         self._lock = threading.Lock()
-        self._waiting: list[Event] = []
+        self._waiting: list[LiveEvent] = []
         self._is_closed = False
         self.is_behind = True
 
@@ -35,7 +35,7 @@ class SubscriberQueue:
         if self._is_closed:
             self.close()
 
-    def take(self) -> list[Event]:
+    def take(self) -> list[LiveEvent]:
         with self._lock:
             events, self._waiting = self._waiting, []
         return events
@@ -44,7 +44,7 @@ class SubscriberQueue:
         self._is_closed = True
         self._feed.leave(self._put)
 
-    def _put(self, event: Event) -> None:
+    def _put(self, event: LiveEvent) -> None:
         with self._lock:
             self.is_behind |= len(self._waiting) >= _MOST_WAITING
             self._waiting = [] if self.is_behind else [*self._waiting, event]

@@ -18,7 +18,7 @@ import uvicorn
 import websockets  # noqa: F401  # Without it uvicorn would start, and refuse every stream.
 
 from gitdocs import disk
-from gitdocs.features.live.events import Event, Failed
+from gitdocs.features.live.events import Failed, LiveEvent
 from gitdocs.model.errors import TdocsError
 from gitdocs.watch.feed import Feed
 from gitdocs.watch.shared_workspace import SharedWorkspace
@@ -82,7 +82,7 @@ class WebServer(uvicorn.Server):
         super().handle_exit(sig, frame)
         self._stop()
 
-    def _stop_if_fatal(self, event: Event) -> None:
+    def _stop_if_fatal(self, event: LiveEvent) -> None:
         if isinstance(event, Failed) and event.fatal:
             self._failure = event.message
             self._stop()

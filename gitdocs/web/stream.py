@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from starlette.concurrency import run_in_threadpool
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from gitdocs.features.live.events import Event
+from gitdocs.features.live.events import LiveEvent
 from gitdocs.render.json import to_json
 from gitdocs.watch.feed import Feed
 from gitdocs.watch.subscriber_queue import SubscriberQueue
@@ -16,7 +16,7 @@ from gitdocs.watch.subscriber_queue import SubscriberQueue
 class Stream:
     def __init__(self, feed: Feed) -> None:
         self._feed = feed
-        self._encoded: deque[tuple[Event, str]] = deque(maxlen=3)
+        self._encoded: deque[tuple[LiveEvent, str]] = deque(maxlen=3)
 
     async def serve(self, socket: WebSocket) -> None:
         await socket.accept()
@@ -44,7 +44,7 @@ class Stream:
                 for event in queue.take():
                     await socket.send_text(self._text(event))
 
-    def _text(self, event: Event) -> str:
+    def _text(self, event: LiveEvent) -> str:
         """Return an event as JSON. It is encoded once for all the clients."""
         text = next((text for known, text in self._encoded if known is event), None)
         if text is None:

@@ -25,7 +25,7 @@ _FOLLOWED = 12
 """Of the files that once had one content, only this many are followed to the present."""
 
 
-class Reference(NamedTuple):
+class HashReference(NamedTuple):
     prefix: str
     lines: tuple[int, int] | None = None
 
@@ -45,18 +45,18 @@ class NotKept(TdocsError):
         self.seen = seen
 
 
-def parse(text: str) -> Reference:
+def parse(text: str) -> HashReference:
     """Parse a `hash:` reference. It may be followed by the rest of a line that `cite` printed."""
     parts = _REFERENCE.fullmatch(text.strip())
     if parts is None:
         raise TdocsError(
             f"'{text}' is no hash reference", "write hash: and at least 6 hex digits, as 'git tdocs cite' prints them"
         )
-    return Reference(parts[1].lower(), (int(parts[2]), int(parts[3] or parts[2])) if parts[2] else None)
+    return HashReference(parts[1].lower(), (int(parts[2]), int(parts[3] or parts[2])) if parts[2] else None)
 
 
 def reference_to(blob: str, lines: tuple[int, int] | None) -> str:
-    return str(Reference(blob[:SHORT], lines))
+    return str(HashReference(blob[:SHORT], lines))
 
 
 def keep(ws: Workspace, spots: Iterable[Spot], snapshot: Snapshot) -> set[str]:

@@ -124,3 +124,20 @@ def test_a_stranger_removes_a_note_from_their_own_version(team, note, fork):
     assert [it["event"] for it in first.json("diff", "main", "--from", fork)["note_events"]] == ["removed"]
     first.text("pull", fork)
     assert (first.notes(), first.where(note, "--at", "main")[0]) == ([], "fresh")
+
+
+def test_a_restoration_travels_with_the_removal_that_it_answers(team, note, fork):
+    first, second = team
+    for command in (["rm", note], ["restore", note], ["rm", note, "--everywhere"], ["push", "origin"]):
+        second.text(*command)
+    first.text("pull", fork)
+    assert first.texts() == ["Constant time."]
+
+
+def test_an_export_leaves_out_words_that_no_branch_shows(team, note, tmp_path):
+    second = team[1]
+    second.text("edit", note, "-m", "hunter2")
+    second.text("edit", note, "-m", "Any time.")
+    second.text("export", str(tmp_path / "out"))
+    exported = "".join(path.read_text() for path in (tmp_path / "out/db").iterdir())
+    assert [text in exported for text in ("hunter2", "Any time.", "Constant time.")] == [False, True, True]

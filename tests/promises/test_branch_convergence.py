@@ -82,7 +82,17 @@ class World:
         if version in note.confirmed:
             return {note.words[version]}
         sides = [self.vouched(note, side) for side in self.merges.get(version, ())[:2]]
-        return set().union(*sides) if sides and all(sides) else set()
+        # A merge that overwrote some change can equal a clean merge of two other versions.
+        halves = [
+            (one, other) for one in note.confirmed for other in note.confirmed if (one[1], other[2]) == version[1:]
+        ]
+        alike = {
+            note.words[half]
+            for one, other in halves
+            if (one[0], other[1], one[2]) in note.confirmed
+            for half in (one, other)
+        }
+        return alike.union(*sides) if all(sides) else alike
 
     def is_fresh(self, note, version, name, later=()):
         """Whether the version was confirmed, and no earlier one has been reworded since."""

@@ -19,7 +19,7 @@ from gitdocs.model.errors import TdocsError
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.text import from_os, to_os
 from gitdocs.model.version import Spot, Version
-from gitdocs.notes.records import Link
+from gitdocs.notes.records import RelatedTarget
 from gitdocs.workspace import targets
 from gitdocs.workspace.paths import as_argument
 from gitdocs.workspace.selectors import entities_named
@@ -155,7 +155,7 @@ class SourceFinder:
             unplaced=True,
         )
 
-    def link(self, written: str) -> Link:
+    def link(self, written: str) -> RelatedTarget:
         """Parse a link such as `abc456: AUTH.md (depends on this)`, of which any part may be missing, or any target."""
         parts = _RELATED.fullmatch(written)
         assert parts is not None
@@ -166,15 +166,15 @@ class SourceFinder:
                     self._ws, as_argument(self._ws.repo, posixpath.join(self._base, target)), self._ws.snapshot()
                 )
             except TdocsError:
-                return Link(target, None, remark)
+                return RelatedTarget(target, None, remark)
             anchor = anchors.make(self._ws.index, spot, self._ws.snapshot())
-            return Link(anchor.target, anchor, remark)
+            return RelatedTarget(anchor.target, anchor, remark)
         named = [it for it in self._by_prefix.get(prefix[:6], ()) if it.sha256.startswith(prefix)]
         source = self.of(named[0]) if len(named) == 1 else self._find(prefix * (len(prefix) >= SHORT), [target])
         if source.content is None:
-            return Link(target or f"hash:{prefix}", None, remark)
+            return RelatedTarget(target or f"hash:{prefix}", None, remark)
         anchor = anchors.make(self._ws.index, *source.content)
-        return Link(anchor.target, anchor, remark)
+        return RelatedTarget(anchor.target, anchor, remark)
 
     @cached_property
     def _by_prefix(self) -> dict[str, list[Document]]:

@@ -6,7 +6,7 @@ from typing import Any
 from gitdocs.features.notes.cards import CARD_FIELDS
 from gitdocs.match import hashes
 from gitdocs.notes.fold import StoredNote, combine
-from gitdocs.notes.records import Link
+from gitdocs.notes.records import RelatedTarget
 
 
 def card_values(cards: Sequence[StoredNote]) -> dict[str, Any]:
@@ -15,6 +15,6 @@ def card_values(cards: Sequence[StoredNote]) -> dict[str, Any]:
     return found | {"related": tuple(dict.fromkeys(map(spelt, found["related"])))}
 
 
-def spelt(link: Link) -> str:
+def spelt(link: RelatedTarget) -> str:
     short = link.anchor.sha256[: hashes.SHORT] if link.anchor else ""
     return (f"{short}: " if short else "") + link.target + (f" ({link.remark})" if link.remark else "")

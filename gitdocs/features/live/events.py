@@ -46,4 +46,4 @@ class Failed(_Event, frozen=True, tag="error"):
     """No event will follow."""
 
 
-Event = Opening | Started | Completed | Failed
+LiveEvent = Opening | Started | Completed | Failed

@@ -7,14 +7,14 @@ from msgspec import Struct
 from gitdocs.features.notes.changing import NoteChange
 from gitdocs.features.notes.presenting import present
 from gitdocs.features.notes.words import clean_tags
-from gitdocs.follow.committing import anchor_for
+from gitdocs.follow.new_anchors import anchor_for
 from gitdocs.follow.values import subject_of_link
 from gitdocs.model.card import lifecycle_letter
 from gitdocs.model.results import Note
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
 from gitdocs.notes.fold import StoredNote
-from gitdocs.notes.records import Link
+from gitdocs.notes.records import RelatedTarget
 from gitdocs.notes.transaction import Transaction
 from gitdocs.workspace import targets
 from gitdocs.workspace.places import place_of
@@ -92,7 +92,7 @@ def card_fields(
         if target in links:
             return target
         anchor = anchor_for(ws.index, targets.resolve(ws, target, snapshot), snapshot)
-        links.setdefault(anchor.target, Link(anchor.target, anchor))
+        links.setdefault(anchor.target, RelatedTarget(anchor.target, anchor))
         return anchor.target
 
     fields: dict[str, object] = {}
@@ -112,7 +112,7 @@ def card_fields(
     return fields
 
 
-def _current_links(ws: Workspace, cards: list[StoredNote], snapshot: Snapshot) -> dict[str, Link]:
+def _current_links(ws: Workspace, cards: list[StoredNote], snapshot: Snapshot) -> dict[str, RelatedTarget]:
     """The cards' related targets, by where they are now."""
     placements = ws.placements().with_related(snapshot, [card for card in cards if card.related])
     links = {}

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from gitdocs.follow import anchors
-from gitdocs.follow.committing import anchor_for
+from gitdocs.follow.new_anchors import anchor_for
 from gitdocs.match import tally
 from gitdocs.model.anchor import Anchor, Descent
 from gitdocs.model.snapshot import Snapshot

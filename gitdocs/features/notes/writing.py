@@ -7,7 +7,7 @@ from msgspec import Struct
 from gitdocs.features.notes.card_changes import CardChanges, update_card
 from gitdocs.features.notes.presenting import Notes, by_id, present
 from gitdocs.features.notes.words import clean_tags, clean_text
-from gitdocs.follow.committing import anchor_for
+from gitdocs.follow.new_anchors import anchor_for
 from gitdocs.follow.values import Placement
 from gitdocs.model.errors import TdocsError
 from gitdocs.model.snapshot import Snapshot

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gitdocs.features.capture.inbox import claude, codex, redact, transcripts
-from gitdocs.features.capture.inbox.transcripts import Event, Scope
+from gitdocs.features.capture.inbox.transcripts import Scope, TranscriptEvent
 from tests.features.inbox import fakes
 from tests.features.inbox.transcripts import Claude, Codex, captured, contents, places_of
 
@@ -226,5 +226,5 @@ def test_no_line_stops_a_reader_or_hides_the_next(agent, repo, data):
     lines = chat.path.read_bytes().splitlines(keepends=True)
     odd = json.dumps(damaged(data, json.loads(data.draw(st.sampled_from(lines))))).encode()
     chat.path.write_bytes(b"\n".join([odd, odd[: data.draw(st.integers(0, 99))], data.draw(st.binary()), *lines]))
-    events = [item for item in agent.read(str(chat.path), Scope(None, 0, 2**40)) if isinstance(item, Event)]
+    events = [item for item in agent.read(str(chat.path), Scope(None, 0, 2**40)) if isinstance(item, TranscriptEvent)]
     assert events[-1].what.content == "last"

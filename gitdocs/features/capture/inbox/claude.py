@@ -14,12 +14,12 @@ from gitdocs.features.capture.inbox.decoding import UNREADABLE, decode
 from gitdocs.features.capture.inbox.schema import CLAUDE_CODE, Edit, Message
 from gitdocs.features.capture.inbox.transcripts import (
     Agent,
-    Event,
     Failure,
     Item,
     Scope,
     Skip,
     ToolText,
+    TranscriptEvent,
     home,
     records,
     shortened,
@@ -136,7 +136,7 @@ def read(path: str, scope: Scope) -> Iterator[Item]:
                 yield from [part] if in_project else []
             else:
                 key = f"{record.uuid or (session, line)} {number}"
-                yield Event(session, key, time, in_project, *part, interjected=record.type == "attachment")
+                yield TranscriptEvent(session, key, time, in_project, *part, interjected=record.type == "attachment")
 
 
 def _message_of(record: _Record) -> tuple[str, list[_Block]]:

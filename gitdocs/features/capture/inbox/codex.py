@@ -14,12 +14,12 @@ from gitdocs.features.capture.inbox.decoding import ANYTHING, UNREADABLE, decode
 from gitdocs.features.capture.inbox.schema import Edit, Message
 from gitdocs.features.capture.inbox.transcripts import (
     Agent,
-    Event,
     Failure,
     Item,
     Scope,
     Skip,
     ToolText,
+    TranscriptEvent,
     home,
     records,
     shortened,
@@ -109,7 +109,7 @@ def read(path: str, scope: Scope) -> Iterator[Item]:
         yield from _tool_items(line, item, call, bool(parts), patches)
         time = dates.seconds(str(line.timestamp)) if parts and line.timestamp else None
         for at, part in enumerate(parts):
-            yield Event(session or name, f"{name} {number} {at}", time, True, part, call)
+            yield TranscriptEvent(session or name, f"{name} {number} {at}", time, True, part, call)
 
 
 def _tool_items(

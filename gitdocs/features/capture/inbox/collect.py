@@ -16,7 +16,7 @@ from gitdocs.features.capture.inbox import claude, codex
 from gitdocs.features.capture.inbox.decoding import ANYTHING, UNREADABLE, decode
 from gitdocs.features.capture.inbox.redact import Redactor, labels
 from gitdocs.features.capture.inbox.schema import Message
-from gitdocs.features.capture.inbox.transcripts import Agent, Event, Failure, Item, Scope, Skip, ToolText
+from gitdocs.features.capture.inbox.transcripts import Agent, Failure, Item, Scope, Skip, ToolText, TranscriptEvent
 from gitdocs.model.text import from_os, timestamp
 
 AGENTS = (claude.AGENT, codex.AGENT)
@@ -93,7 +93,7 @@ def items(transcript: Transcript, scope: Scope) -> Iterator[Item]:
     """
     time = None
     for item in transcript.agent.read(transcript.path, scope):
-        if not isinstance(item, Event):
+        if not isinstance(item, TranscriptEvent):
             yield item
             continue
         if time is None and item.time is not None and item.time >= scope.end:
@@ -139,7 +139,7 @@ class Collection:
         for done, transcript in enumerate(found):
             progress("Looking for secrets", done, len(found))
             for item in items(transcript, scope):
-                if isinstance(item, Event):
+                if isinstance(item, TranscriptEvent):
                     for text in (
                         [item.what.content] if isinstance(item.what, Message) else [item.what.old, item.what.new]
                     ):
@@ -153,14 +153,14 @@ class Collection:
         for done, transcript in enumerate(found):
             progress("Capturing", done, len(found))
             for item in items(transcript, scope):
-                if isinstance(item, Event):
+                if isinstance(item, TranscriptEvent):
                     self._add(transcript, item)
                 elif isinstance(item, Skip):
                     self._skips += 1
                     if self._skips <= _SKIPS_NAMED:
                         self._skipped.append(Skipped(self._display_path(transcript), item.line, item.cause))
 
-    def _add(self, transcript: Transcript, event: Event) -> None:
+    def _add(self, transcript: Transcript, event: TranscriptEvent) -> None:
         if not self._db.execute("INSERT OR IGNORE INTO seen VALUES (?)", (hash(event.key),)).rowcount:
             return
         key = (transcript.agent.name, event.session)

@@ -35,7 +35,7 @@ class Scope(NamedTuple):
         return self.project is None or (bool(cwd) and f"{canonical(cwd)}/".startswith(self.project.rstrip("/") + "/"))
 
 
-class Event(NamedTuple):
+class TranscriptEvent(NamedTuple):
     """A message or an edit in a transcript."""
 
     session: str
@@ -69,7 +69,7 @@ class Skip(NamedTuple):
     cause: str
 
 
-Item = Event | Failure | ToolText | Skip
+Item = TranscriptEvent | Failure | ToolText | Skip
 
 
 class Agent(NamedTuple):

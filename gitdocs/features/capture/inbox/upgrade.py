@@ -11,7 +11,7 @@ from gitdocs.features.capture.inbox import claude, dates, schema
 from gitdocs.features.capture.inbox.collect import Transcript, items
 from gitdocs.features.capture.inbox.redact import Redactor
 from gitdocs.features.capture.inbox.schema import Edit, Message, Run, Session
-from gitdocs.features.capture.inbox.transcripts import Event, Failure, Scope, canonical
+from gitdocs.features.capture.inbox.transcripts import Failure, Scope, TranscriptEvent, canonical
 from gitdocs.model import days
 from gitdocs.model.text import timestamp
 
@@ -43,7 +43,7 @@ def _edits(session: Session) -> list[Edit]:
     for item in items(Transcript(claude.AGENT, path), Scope(None, *dates.period(days.FIRST_DAY, date.today()))):
         if isinstance(item, Failure):
             failed.add(item.call)
-        elif isinstance(item, Event) and item.time is not None:
+        elif isinstance(item, TranscriptEvent) and item.time is not None:
             if isinstance(item.what, Message):
                 turn = turns.get(timestamp(item.time)) if item.what.type == "user" and not item.interjected else turn
             elif turn is not None:

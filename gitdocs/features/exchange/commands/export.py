@@ -23,7 +23,8 @@ from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.text import from_os, to_os
 from gitdocs.model.version import Spot
 from gitdocs.notes import records
-from gitdocs.notes.fold import StoredNote, outdated
+from gitdocs.notes.branches import still_said
+from gitdocs.notes.fold import StoredNote
 from gitdocs.workspace.workspace import Workspace
 
 _IN_META = ("type", "lifecycle", "tags")
@@ -160,15 +161,11 @@ def _document(ws: Workspace, file: _File, events: list[FileEvent]) -> tuple[dict
         "meta": write.meta(facts, paths),
         "tags": write.tags(card["tags"]),
         "notes": values.dump({key: value for key, value in notes.items() if value}),
-        "records": records.join({line for entry in entries for line in _standing(ws, entry)}).decode(),
+        "records": records.join(
+            {it.line for entry in entries for it in still_said(entry, ws.catalog().records(entry.id))}
+        ).decode(),
     }
     return parts, facts
-
-
-def _standing(ws: Workspace, entry: StoredNote) -> set[bytes]:
-    """What was edited away stays behind."""
-    known = ws.catalog().records(entry.id)
-    return {record.line for record in known} - {record.line for record in outdated(known)}
 
 
 def _listed(entry: StoredNote, placement: Placement) -> dict[str, object]:

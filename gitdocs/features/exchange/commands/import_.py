@@ -28,7 +28,7 @@ from gitdocs.model.results import Note
 from gitdocs.model.text import from_os, to_os
 from gitdocs.notes import records, withholding
 from gitdocs.notes.fold import StoredNote, fold, is_removed, with_values
-from gitdocs.notes.records import ANCHOR, Link, Record
+from gitdocs.notes.records import ANCHOR, Record, RelatedTarget
 from gitdocs.workspace.workspace import Workspace
 
 _OF_THE_LATEST = ("type", "lifecycle")
@@ -183,7 +183,7 @@ class _Importer:
         return [records.make(entry.id, ANCHOR, anchor, entry.author, entry.updated, earlier, id=made)]
 
     def _edit(
-        self, entry: StoredNote, own: list[Record], field: str, said: FieldValue, links: Mapping[str, Link]
+        self, entry: StoredNote, own: list[Record], field: str, said: FieldValue, links: Mapping[str, RelatedTarget]
     ) -> Record:
         earlier = sorted(records.ids_with_past(record for record in own if record.field == field))
         value, made = self._value(field, said, links), _derived(entry.id, field, said, earlier)
@@ -221,7 +221,7 @@ class _Importer:
                 )
         self._add(note, made, found)
 
-    def _value(self, field: str, said: FieldValue, links: Mapping[str, Link]) -> object:
+    def _value(self, field: str, said: FieldValue, links: Mapping[str, RelatedTarget]) -> object:
         if field == "related":
             return tuple(links.get(item) or self._sources.link(item) for item in said)
         return said if isinstance(said, tuple) else said or None

@@ -1,5 +1,6 @@
 """One target in full: its notes, what changed under the stale ones, and the facts of its file."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from msgspec import Struct
@@ -7,9 +8,12 @@ from msgspec import Struct
 from gitdocs.features.command import At, Command, Group, Target, option
 from gitdocs.features.notes.file_facts import FileFacts, file_facts
 from gitdocs.features.notes.presenting import by_id, changed_since, position, present
+from gitdocs.follow.values import Placement
 from gitdocs.model.results import Event, Note, Place
+from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
 from gitdocs.notes.events import events_of
+from gitdocs.notes.fold import StoredNote
 from gitdocs.workspace import targets
 from gitdocs.workspace.places import place_of
 from gitdocs.workspace.workspace import Workspace
@@ -52,36 +56,52 @@ class ShowCommand(Command, frozen=True):
 
     def run(self, ws: Workspace) -> Shown:
         snapshot = ws.snapshot(self.at)
-        found = targets.resolve_any(ws, self.target, snapshot)
-        lost: list[Note] = []
-        events: list[Event] = []
-        spot: Spot | None
-        if isinstance(found, Spot):
-            spot, placements = found, ws.placements().in_files(snapshot, [found.path])
-            wanted = [
-                key for key, p in placements.items() if (_is_within(p.spot, found) if p.spot else found.kind == "file")
-            ]
-            entries = ws.catalog().notes(wanted)
-            everything = sorted(present(ws, entries.values(), snapshot, placements), key=position)
-            notes, lost = [note for note in everything if note.place], [note for note in everything if not note.place]
-        else:
-            entries, placements = {found.id: found}, ws.placements().of(snapshot, [found])
-            spot, events = (
-                placements[found.id].spot,
-                list(events_of(ws.catalog().records(found.id), found.private).values()),
-            )
-            notes = by_id(ws, [found.id], snapshot) if found.is_card else present(ws, [found], snapshot, placements)
-        since = {
-            note.id: changed_since(ws, entries[note.id], placements[note.id]) for note in notes if note.state == "stale"
-        }
-        return Shown(
-            notes=notes,
-            place=place_of(ws, spot, snapshot) if spot else None,
-            file=file_facts(ws, spot, snapshot) if spot and (ws.with_details or spot.kind == "file") else None,
-            lost=lost,
-            since={note: patch for note, patch in since.items() if patch},
-            events=events,
-        )
+        named = targets.resolve_any(ws, self.target, snapshot)
+        return _of_target(ws, named, snapshot) if isinstance(named, Spot) else _of_note(ws, named, snapshot)
+
+
+def _of_target(ws: Workspace, target: Spot, snapshot: Snapshot) -> Shown:
+    """Show the notes on and inside a target. A file also has those that were last seen in it."""
+    placements = {
+        note: placement
+        for note, placement in ws.placements().in_files(snapshot, [target.path]).items()
+        if (_is_within(placement.spot, target) if placement.spot else target.kind == "file")
+    }
+    stored = ws.catalog().notes(placements)
+    notes = sorted(present(ws, stored.values(), snapshot, placements), key=position)
+    return Shown(
+        notes=[note for note in notes if note.place],
+        place=place_of(ws, target, snapshot),
+        file=_facts(ws, target, snapshot),
+        lost=[note for note in notes if not note.place],
+        since=_patches(ws, notes, stored, placements),
+    )
+
+
+def _of_note(ws: Workspace, note: StoredNote, snapshot: Snapshot) -> Shown:
+    placements = ws.placements().of(snapshot, [note])
+    notes = by_id(ws, [note.id], snapshot) if note.is_card else present(ws, [note], snapshot, placements)
+    spot = placements[note.id].spot
+    return Shown(
+        notes=notes,
+        place=place_of(ws, spot, snapshot) if spot else None,
+        file=_facts(ws, spot, snapshot) if spot else None,
+        lost=[],
+        since=_patches(ws, notes, {note.id: note}, placements),
+        events=list(events_of(ws.catalog().records(note.id), note.private).values()),
+    )
+
+
+def _facts(ws: Workspace, spot: Spot, snapshot: Snapshot) -> FileFacts | None:
+    """The facts take a walk through the file's history, and the text shows them only for a whole file."""
+    return file_facts(ws, spot, snapshot) if ws.with_details or spot.kind == "file" else None
+
+
+def _patches(
+    ws: Workspace, notes: list[Note], stored: Mapping[str, StoredNote], placements: Mapping[str, Placement]
+) -> dict[str, str]:
+    stale = (note.id for note in notes if note.state == "stale")
+    return {note: patch for note in stale if (patch := changed_since(ws, stored[note], placements[note]))}
 
 
 def _is_within(spot: Spot, target: Spot) -> bool:

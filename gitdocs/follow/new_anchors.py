@@ -1,0 +1,59 @@
+"""The anchor that is stored when a note is written, confirmed or changed."""
+
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from gitdocs.follow import anchors
+from gitdocs.git import commits
+from gitdocs.git.repo import Repo
+from gitdocs.history.files import uncommitted_step
+from gitdocs.history.log import describe_spot
+from gitdocs.index.index import Index
+from gitdocs.match.tally import tally
+from gitdocs.model.anchor import ANCESTOR_DIGITS, Anchor
+from gitdocs.model.snapshot import Snapshot
+from gitdocs.model.version import Spot
+
+_SAMPLED = (1, 2, 3, 4, 5, 6, 8, 12, 20, 40)
+"""How far back the ancestors lie that an anchor names."""
+
+
+def anchor_for(index: Index, spot: Spot, snapshot: Snapshot) -> Anchor:
+    """The anchor for a note that is written now. A target that is unchanged since the commit is anchored there."""
+    committed = _unchanged_in_commit(index, spot, snapshot) if spot.path in snapshot.overlay else None
+    return (
+        stored_anchor(index, committed, without_work(snapshot)) if committed else stored_anchor(index, spot, snapshot)
+    )
+
+
+def stored_anchor(index: Index, spot: Spot, snapshot: Snapshot) -> Anchor:
+    """Make an anchor with all that other clones need to rank it."""
+    anchor = replace(anchors.make(index, spot, snapshot), tally=tally(index.outlines.version_of(spot), spot))
+    return moved_to_commit(index, anchor, snapshot.commit) if snapshot.commit else anchor
+
+
+def moved_to_commit(index: Index, anchor: Anchor, commit: str) -> Anchor:
+    time, ancestors = _ancestry(index.repo, commit)
+    return replace(anchor, commit=commit, commit_time=time, ancestors=ancestors)
+
+
+@lru_cache(maxsize=4)
+def _ancestry(repo: Repo, commit: str) -> tuple[int, str]:
+    found = commits.recent(repo, commit, _SAMPLED[-1] + 1)
+    return found[0][1], "".join(found[at][0][:ANCESTOR_DIGITS] for at in _SAMPLED if at < len(found))
+
+
+def without_work(snapshot: Snapshot) -> Snapshot:
+    return Snapshot(snapshot.commit, branch=snapshot.branch)
+
+
+def _unchanged_in_commit(index: Index, spot: Spot, snapshot: Snapshot) -> Spot | None:
+    """Where the snapshot's commit has this very target, which the uncommitted work has at most shifted."""
+    if spot.kind == "file" or not index.repo.blob(without_work(snapshot), spot.path):
+        return None
+    step = uncommitted_step(index, snapshot)
+    before = step.backward(spot).spots
+    if len(before) != 1 or describe_spot(index, before[0], spot) or step.forward(before[0]).spots != (spot,):
+        return None
+    return before[0]
