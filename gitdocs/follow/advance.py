@@ -12,7 +12,7 @@ from gitdocs.git.changes import changes_between
 from gitdocs.history.step import Step
 from gitdocs.history.timeline import Timeline
 from gitdocs.model.snapshot import Snapshot
-from gitdocs.notes.descent import has_descent
+from gitdocs.notes.descent import has_descent, with_past
 
 
 def advance(
@@ -67,13 +67,13 @@ def advance(
         moved[key] = Followed(
             written, state, follower.conclude(written, state, follower.snapshot, placement if sought else None, touched)
         )
-    # A re-attachment that was made for a missing target applies as soon as the target is missing here too.
-    for key in [key for key, each in moved.items() if each.state.has_fallback and each.placement.state != "fresh"]:
-        again[key] = moved.pop(key).anchors
     return moved, again
 
 
 def _may_enter(step: Step, timeline: Timeline, written: Anchors, state: FollowState, touched: set[str]) -> bool:
+    # Any commit can be the rewritten form of one on which the note was re-attached.
+    if {anchor.attachment for anchor in written} - {None, *with_past([written[state.anchor]])}:
+        return True
     if any(anchor.commit in timeline.nodes or anchor.path in touched for anchor in written):
         return True
     return not state.lineages and any(likely_files(step, anchor, spot_of(step.index, anchor)) for anchor in written)

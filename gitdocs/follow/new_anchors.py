@@ -1,20 +1,24 @@
 """The anchor that is stored when a note is written, confirmed or changed."""
 
 from functools import lru_cache
+from hashlib import sha256
 
 from msgspec.structs import replace
 
 from gitdocs.follow import anchors
 from gitdocs.git import commits
+from gitdocs.git.changes import changes_between
 from gitdocs.git.repo import Repo
 from gitdocs.history.files import uncommitted_step
 from gitdocs.history.log import describe_spot
 from gitdocs.index.index import Index
 from gitdocs.match.tally import tally
-from gitdocs.model.anchor import ANCESTOR_DIGITS, Anchor
+from gitdocs.model.anchor import ANCESTOR_DIGITS, Anchor, Work
 from gitdocs.model.snapshot import Snapshot
+from gitdocs.model.text import encode
 from gitdocs.model.version import Spot
 
+_WORK_FILES = 5
 _SAMPLED = (1, 2, 3, 4, 5, 6, 8, 12, 20, 40)
 """How far back the ancestors lie that an anchor names."""
 
@@ -57,3 +61,14 @@ def _unchanged_in_commit(index: Index, spot: Spot, snapshot: Snapshot) -> Spot |
     if len(before) != 1 or describe_spot(index, before[0], spot) or step.forward(before[0]).spots != (spot,):
         return None
     return before[0]
+
+
+def work_of(index: Index, commit: str) -> Work:
+    described = commits.describe(index.repo, [commit])[commit]
+    changes = changes_between(index.repo, Snapshot(next(iter(described.parents), None)), Snapshot(commit))
+    files = [(change.new_path, change.new_blob) for change in changes if change.new_blob]
+    return Work(signature_of(described), tuple(files[:_WORK_FILES]))
+
+
+def signature_of(commit: commits.Commit) -> str:
+    return sha256(encode(f"{commit.author} {commit.date} {commit.subject}")).hexdigest()[:16]

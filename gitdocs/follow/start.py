@@ -1,6 +1,7 @@
 """Which of a note's anchors a history reaches, and where. After a rewrite, that is where its content came in."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from functools import cached_property
 from posixpath import splitext
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from gitdocs.follow import anchors
 from gitdocs.follow.anchors import earliest_rewrite
+from gitdocs.follow.new_anchors import signature_of
 from gitdocs.follow.search import arrivals
 from gitdocs.follow.values import Anchors, FollowState, Lineage
 from gitdocs.git import commits
@@ -58,7 +60,7 @@ class StartFinder:
     def find(self, written: Anchors, with_fallback: bool = False) -> FollowState:
         """Start at the newest anchor that this history reaches, on the target that the note is attached to here.
 
-        `with_fallback` also takes a re-attachment that was made because the earlier target was no longer fresh.
+        `with_fallback` also takes a re-attachment of whose commit this history has no trace.
         """
         is_branched = has_descent(written)
         attachments, has_fallback = self._attachments(written, with_fallback) if is_branched else ([], False)
@@ -103,9 +105,8 @@ class StartFinder:
     def _attachments(self, written: Anchors, with_fallback: bool) -> tuple[list[int], bool]:
         """Return the latest re-attachments that hold here, and whether there is one to fall back on.
 
-        One holds if its commit is in this history. One that was made on a fresh note belongs to that version, as an
-        edit does, and holds wherever its new target is. Any other leaves no trace in a squash but that the old target
-        is not fresh, so it is only a fallback.
+        One holds once its commit has come in, even in a rewritten form. A squash can leave no trace of it but that the
+        old target is no longer fresh, so every other is a fallback for that case.
         """
         attaching = {number: anchor for number, anchor in enumerate(written) if anchor.attachment == anchor.id}
         own = {
@@ -113,18 +114,12 @@ class StartFinder:
             for number, anchor in attaching.items()
         }
         holding = [number for number in attaching if any(self._is_reached(written[at]) for at in own[number])]
-        settled = with_past(written[number] for number in holding)
-        doubtful = {
-            it.id for it in attaching.values() if it.id not in settled and it.descent and not it.descent.was_fresh
-        }
-        fallbacks = []
+        fallbacks: list[int] = []
         for number, anchor in attaching.items():
-            if anchor.id in settled or all(written[at].uncommitted for at in own[number]):
-                continue
-            if doubtful.isdisjoint(with_past([anchor])):
-                holding += [number] if self._exact_starts(written, own[number], only_first=True) else []
-            else:
-                fallbacks.append(number)
+            if anchor.id not in with_past(written[at] for at in holding) and not all(
+                written[at].uncommitted for at in own[number]
+            ):
+                (holding if self._was_rewritten(anchor) else fallbacks).append(number)
         fallbacks = [number for number in fallbacks if all(written[at].id in written[number].past for at in holding)]
         for number in fallbacks if with_fallback else ():
             if self._exact_starts(written, own[number], only_first=True) or self._came_in(written, own[number]):
@@ -134,6 +129,24 @@ class StartFinder:
         ]
         targets = {(written[number].target, written[number].fingerprint): number for number in reversed(heads)}
         return sorted(targets.values()), bool(fallbacks) and not with_fallback
+
+    def _was_rewritten(self, anchor: Anchor) -> bool:
+        """Whether a commit since the fork has brought in the work of a re-attachment, or its new target."""
+        work, fork = anchor.descent.work if anchor.descent else None, self._fork(anchor)
+        shared, start = self._shared(fork), self._exactly(anchor, has_older=True)
+        if start is None and not self._roughly(anchor):
+            return False
+        if start and start.commit not in shared and self._is_added(start.commit, start.spots[0]):
+            return True
+        if work is None:
+            return False
+        for path, blob in work.files:
+            if any(made == blob and commit not in shared for commit, made in self._timeline.versions(path)):
+                return True
+        later = commits.describe(self._index.repo, self._nearest(anchor, self._after(fork))[:_COMMITS_SEARCHED])
+        # Only a commit that was made again has a later time than its author's date.
+        remade = (it for it in later.values() if it.time != datetime.fromisoformat(it.date).timestamp())
+        return any(signature_of(commit) == work.signature for commit in remade)
 
     def _came_in(self, written: Anchors, numbers: list[int]) -> bool:
         state = self._by_likeness(written, numbers)

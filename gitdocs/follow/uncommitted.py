@@ -70,7 +70,7 @@ class UncommittedStep:
             ):
                 continue
             start = written[state.anchor]
-            is_reattached = anchor.attachment != start.attachment and anchor.attachment not in start.past
+            is_reattached = anchor.attachment != start.attachment and anchor.id not in start.past
             is_in_sight = anchor.branch == self.snapshot.branch or anchor.path in self.snapshot.overlay
             direct = (
                 self._from_draft(written, number) if is_in_sight and (is_reattached or not placement.spot) else None

@@ -18,6 +18,15 @@ Seconds = Annotated[int, Meta(ge=-(2**40), le=2**40)]
 ANCESTOR_DIGITS = 10
 
 
+class Work(Struct, frozen=True, omit_defaults=True):
+    """What is likely to be left of a commit after it has been rebased or squashed."""
+
+    signature: Hex
+    """A hash of its author, date and subject."""
+    files: tuple[tuple[Annotated[str, Meta(max_length=4096)], ObjectId], ...] = ()
+    """Some of the paths that it changed, with their new blobs."""
+
+
 class Descent(Struct, frozen=True, omit_defaults=True):
     """How a later anchor of a note stands to the others. Anchors of format 1 have none."""
 
@@ -34,6 +43,8 @@ class Descent(Struct, frozen=True, omit_defaults=True):
     """In its history the anchors `passed` came before these, though their authors knew nothing of each other."""
     words: tuple[Id, ...] = ()
     """The records of the text that its author saw."""
+    work: Work | None = None
+    """For a re-attachment, by what its commit can be recognised. That commit need not have changed either target."""
     was_fresh: bool = False
     delta: Hex = ""
     """By how much its tally differs from that of the content for which the note was last confirmed."""
@@ -90,6 +101,8 @@ class Anchor(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def __post_init__(self) -> None:
         if not is_file_path(self.path):
             raise ValueError(f"the path {self.path!r} is not inside the repository")
+        if self.descent and self.descent.work and not all(is_file_path(path) for path, _ in self.descent.work.files):
+            raise ValueError("a path is not inside the repository")
         if self.basis and self.basis.basis:
             raise ValueError("an anchor's basis cannot have one of its own")
 

@@ -4,6 +4,7 @@ A record of format 1 holds on every branch. One of format 2 is a later anchor, o
 """
 
 import os
+import time
 from codecs import BOM_UTF8
 from collections.abc import Iterable
 from typing import Annotated, Any, Literal, NamedTuple
@@ -16,6 +17,7 @@ from gitdocs.model.anchor import Anchor, Id
 
 MAX_TEXT_BYTES = 1 << 20
 MAX_LINE_BYTES = 8 << 20
+_CLOCK_DIGITS = 5
 
 
 class RelatedTarget(Struct, frozen=True, omit_defaults=True):
@@ -127,6 +129,16 @@ _decode = msgspec.json.Decoder(_Line).decode
 
 def new_id() -> str:
     return os.urandom(8).hex()
+
+
+def new_note_id(second: int) -> str:
+    """Return a random id whose last digits say how long after `second` it was made. Times have whole seconds only."""
+    return f"{new_id()[:-_CLOCK_DIGITS]}{int((time.time() - second) * 2**16) % 16**_CLOCK_DIGITS:0{_CLOCK_DIGITS}x}"
+
+
+def age(note: str, created: str) -> tuple[str, str, str]:
+    """Return the key that sorts notes oldest first."""
+    return created, note[-_CLOCK_DIGITS:], note
 
 
 def make(

@@ -48,7 +48,8 @@ class Transaction:
         self._on_write = on_write
         self._identity = identity
         self._author, seconds, _ = self._identity.rsplit(" ", 2)
-        self._time = timestamp(int(seconds))
+        self._second = int(seconds)
+        self._time = timestamp(self._second)
         self._pending: dict[bool, list[Keyed]] = {False: [], True: []}
         self._annotated: list[Anchor] = []
         self._made_private: list[str] = []
@@ -68,7 +69,7 @@ class Transaction:
         time: str = "",
     ) -> str:
         """`id`, `author` and `time` are for notes that were first written somewhere else."""
-        note = id or records.new_id()
+        note = id or records.new_note_id(self._second)
         stamp = (author or self._author, time or self._time)
         self._add(private, anchor.blob, records.make(note, ANCHOR, anchor.bare(), *stamp, id=note))
         for field, value in fields.items():

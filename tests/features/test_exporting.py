@@ -54,6 +54,8 @@ def test_a_round_trip_loses_nothing(team, tmp_path, out):
     first.text("annotate", "--batch", stdin="\n".join(map(json.dumps, batch)))
     disputed = first.annotate("auth.py", "Disputed.")
     first.text("push")
+    first.git("push", "-q")
+    second.git("pull", "-q")
     second.text("pull")
     second.text("edit", disputed, "-m", "Theirs.")
     second.text("push")

@@ -345,3 +345,33 @@ def test_an_export_of_a_branch_imports_without_edits(clone, note, tmp_path):
     other = clone.clone(tmp_path / "other")
     other.text("import", str(tmp_path / "out"))
     assert (seen(other), seen(other, "--at", "origin/main")) == ([("milliseconds", "fresh")], [("seconds", "fresh")])
+
+
+@HOW
+def test_a_reattachment_waits_for_its_branch_though_that_changes_neither_target(clone, note, how):
+    clone.git("checkout", "-qb", "topic")
+    clone.commit({"other.txt": "x\n"})
+    clone.text("edit", note, "-m", "Seconds.")
+    clone.text("push")
+    clone.text("resolve", note, "--to", "time.py::other")
+    clone.text("edit", note, "-m", "an offset")
+    assert (agreed(clone, "topic"), agreed(clone, "main")) == ([("an offset", "fresh")], [("Seconds.", "fresh")])
+    bring_in(clone, how)
+    assert agreed(clone, "main") == [("an offset", "fresh")]
+
+
+def test_a_reattachment_survives_a_rebase_that_changes_its_files(clone, note, monkeypatch):
+    on_topic(clone, SECONDS + "\n\nLIMIT = 3\n")
+    clone.text("resolve", note, "--to", "time.py::other")
+    clone.git("checkout", "-q", "main")
+    clone.commit({"time.py": "import os\n\n\n" + SECONDS}, "Import")
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2099-01-01T00:00:00Z")
+    clone.git("rebase", "-q", "main", "topic")
+    assert [clone.where(note, "--at", at)[1] for at in ("main", "topic")] == ["time.py::elapsed", "time.py::other"]
+
+
+def test_notes_of_one_second_are_shown_oldest_first(clone):
+    texts = [f"note {number}" for number in range(8)]
+    for text in texts:
+        clone.annotate("time.py::elapsed", text)
+    assert [it["text"] for it in clone.json("show", "time.py")["notes"]] == texts

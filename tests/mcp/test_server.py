@@ -55,7 +55,7 @@ def test_the_tools_are_described_and_documented(agent):
     rows = [line.split("`")[1] for line in (DOCS / "agents.md").read_text().splitlines() if line.startswith("| `")]
     assert [tool.name for tool in tools] == rows
     writing = {tool.name for tool in tools if not tool.annotations.read_only_hint}
-    assert writing == {"annotate", "confirm", "edit", "resolve", "inbox_save"}
+    assert writing == {"annotate", "confirm", "edit", "restore", "resolve", "inbox_save"}
     for tool in tools:
         assert (tool.name in writing) != ("other people's words" in tool.description)
         assert "$ref" not in json.dumps(tool.input_schema)

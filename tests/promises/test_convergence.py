@@ -1,5 +1,6 @@
 """Three clones do anything in any order, and a model of who has seen what says which notes each must show.
 
+Every change here is for all branches. test_branch_convergence.py has those that belong to one version.
 TDOCS_STEPS=10000 makes the long run, in histories of 500 steps each.
 """
 
@@ -109,12 +110,12 @@ class World:
 
     def edit(self, member):
         if note := self.some_note(member):
-            member.clone.text("edit", note, "-m", text := self.new_text())
+            member.clone.text("edit", note, "-m", text := self.new_text(), "--everywhere")
             self.record(member, note, "text", text)
 
     def remove(self, member, kind="remove"):
         if note := self.some_note(member):
-            member.clone.text("rm", note, *["--purge"] * (kind == "purge"))
+            member.clone.text("rm", note, "--purge" if kind == "purge" else "--everywhere")
             self.record(member, note, kind)
 
     def purge(self, member):

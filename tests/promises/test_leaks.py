@@ -54,6 +54,7 @@ def test_what_is_shared_holds_only_names_paths_and_hashes(clone):
     clone.text("scan")
     anchors = [record["value"] for record in stored_records(clone) if record["field"] == "anchor"]
     hashes = {"blob", "sha256", "commit", "fingerprint", "shape", "front_matter", "sketch", "context"}
+    hashes |= {"tally", "ancestors"}
     words = {value for anchor in anchors for key, value in anchor.items() if key not in hashes and type(value) is str}
     targets = {"auth.py", "auth.py::unreleased", "new.py", "new.py:2-3", "auth.py::login"}
     assert words == targets | {"main", "unreleased", "login", "file", "function", "range"}

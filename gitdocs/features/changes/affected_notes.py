@@ -6,6 +6,7 @@ from gitdocs.history.log import describe_spot
 from gitdocs.model.outline import Entity
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
+from gitdocs.notes.records import age
 from gitdocs.workspace.workspace import Workspace
 
 
@@ -22,9 +23,16 @@ def affected_notes(ws: Workspace, found: list[Difference], old: Snapshot, new: S
         now = ws.placements().of(new, ws.catalog().notes(removed).values())
         before = {note: each for note, each in before.items() if note in after or not now[note].is_removed}
     touched: list[list[str]] = [[] for _ in found]
-    for note in sorted(before.keys() | after.keys()):
+    stored = ws.catalog().notes(before.keys() | after.keys())
+    for note in sorted(stored, key=lambda note: age(note, stored[note].created)):
         spots = [_spot(placements.get(note)) for placements in (before, after)]
-        if spots[0] and spots[1] and spots[1].lines and not describe_spot(ws.index, spots[0], spots[1]):
+        if (
+            spots[0]
+            and spots[1]
+            and spots[0].lines
+            and spots[1].lines
+            and not describe_spot(ws.index, spots[0], spots[1])
+        ):
             continue
         for files, spot in reversed(list(zip(by_file, spots, strict=True))):
             nearest = _nearest(ws, files[spot.path], spot) if spot else None

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from gitdocs.follow import anchors
-from gitdocs.follow.new_anchors import anchor_for
+from gitdocs.follow.new_anchors import anchor_for, work_of
 from gitdocs.match import tally
 from gitdocs.model.anchor import Anchor, Descent
 from gitdocs.model.snapshot import Snapshot
@@ -56,7 +56,8 @@ class NoteChange:
         self._add_anchor(self._placement.spot, Descent("confirms", self._current[0].attachment))
 
     def attach(self, spot: Spot) -> None:
-        self._add_anchor(spot, Descent("attaches", was_fresh=self._placement.state == "fresh"))
+        commit = self._snapshot.commit
+        self._add_anchor(spot, Descent("attaches", work=work_of(self._ws.index, commit) if commit else None))
 
     def _binding(self) -> Binding:
         """Bind a change to the anchor that saw the target as it is now, and make one if there is none."""

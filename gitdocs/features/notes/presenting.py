@@ -14,6 +14,7 @@ from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
 from gitdocs.notes import remotes
 from gitdocs.notes.fold import StoredNote
+from gitdocs.notes.records import age
 from gitdocs.workspace.places import places_of
 from gitdocs.workspace.workspace import Workspace
 
@@ -113,12 +114,12 @@ def present(
     return [group[0] if len(group) == 1 else fold_cards(group) for group in groups.values()]
 
 
-def position(note: Note) -> tuple[object, ...]:
-    """For reading order: by file and line, each container before what is in it, and its card first."""
+def position(note: Note) -> tuple[bool, str, bool, int, int, bool, tuple[str, str, str]]:
+    """Return the key for reading order: by file and line, a container before its parts, a card first, then by age."""
     if note.place is None:
-        return (1, note.origin.target, note.created, note.id)
+        return True, note.origin.target, False, 0, 0, False, age(note.id, note.created)
     first, last = note.place.lines
-    return (0, note.place.path, note.place.kind != "file", first, -last, note.text is not None, note.created, note.id)
+    return False, note.place.path, note.place.kind != "file", first, -last, not note.is_card, age(note.id, note.created)
 
 
 def changed_since(ws: Workspace, entry: StoredNote, placement: Placement) -> str:

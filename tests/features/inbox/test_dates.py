@@ -18,9 +18,9 @@ def test_spellings_of_a_day(text):
     assert days.day(text) == date(2026, 1, 23)
 
 
-@pytest.mark.parametrize(("text", "days"), [("Today", 0), ("yesterday", 1), ("3d", 3), ("2 weeks ago", 14)])
-def test_days_counted_back(text, days):
-    assert days.day(text) == date.today() - timedelta(days)
+@pytest.mark.parametrize(("text", "ago"), [("Today", 0), ("yesterday", 1), ("3d", 3), ("2 weeks ago", 14)])
+def test_days_counted_back(text, ago):
+    assert days.day(text) == date.today() - timedelta(ago)
 
 
 @pytest.mark.parametrize("text", ["01/02/2026", "2026-02-30", "soon", "", "0001-01-01", "9999-12-31", "March"])

@@ -14,7 +14,7 @@ from gitdocs.workspace.workspace import Workspace
 class ConfirmCommand(Command, frozen=True):
     """Say that stale notes still hold for their targets as they are now.
 
-    On a topic branch, this changes nothing for other branches until it is merged.
+    It holds for this version of the target, on every branch that has it now or gets it later.
 
     \b
     Example:
