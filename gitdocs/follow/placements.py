@@ -14,12 +14,11 @@ from msgspec.structs import replace
 from gitdocs.disk import exclusively
 from gitdocs.follow.store import Position, Rows, StoredPlacement, View
 from gitdocs.follow.values import Anchors, Dependence, Followed, Placement, Subject, subjects_of
-from gitdocs.follow.verdict import with_wording
+from gitdocs.follow.wording import shown_at, with_wording
 from gitdocs.index.index import Index
 from gitdocs.model.anchor import Anchor
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.text import encode
-from gitdocs.notes.branches import wording_at
 from gitdocs.notes.catalog import Catalog
 from gitdocs.notes.fold import StoredNote
 
@@ -249,11 +248,6 @@ def _decoded(rows: Rows, notes: Mapping[str, StoredNote]) -> dict[Subject, Follo
         for subject, anchors in subjects_of(note).items()
         if subject in rows
     }
-
-
-def shown_at(note: StoredNote, placement: Placement) -> StoredNote:
-    """Return a note with the words that it has in one placement."""
-    return wording_at(note, placement.reach, placement.spot is not None).note if note.lines else note
 
 
 def _by_note(placements: Mapping[Subject, Placement], removed_too: bool = False) -> dict[str, Placement]:

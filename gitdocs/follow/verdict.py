@@ -16,18 +16,15 @@ from gitdocs.follow.values import (
     Departure,
     FollowState,
     Placement,
-    Subject,
 )
 from gitdocs.git import commits
 from gitdocs.index.index import Index
 from gitdocs.match import descriptions, tally, thresholds
 from gitdocs.model.anchor import Anchor
-from gitdocs.model.results import State
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
-from gitdocs.notes.branches import Reach, wording_at
+from gitdocs.notes.branches import Reach
 from gitdocs.notes.descent import are_concurrent, has_descent, is_before, latest, with_past
-from gitdocs.notes.fold import StoredNote
 
 _MERGED_VERSIONS = 8
 """A merge is sought among this many of the newest confirmed versions."""
@@ -198,16 +195,3 @@ class _Verdict:
         seen = with_past([self._start])
         others = [it for it in self._written if it.id not in seen and it.id not in self._entered and not it.uncommitted]
         return self._state.has_fallback or (not is_explained and any(anchor.has_changes for anchor in others))
-
-
-def with_wording(subject: Subject, placement: Placement, note: StoredNote) -> Placement:
-    """Add what the note's own records say of it in this place."""
-    if not subject.is_own_target or not (note.lines or note.conflicts):
-        return placement
-    wording = wording_at(note, placement.reach, placement.spot is not None)
-    if wording.is_borrowed:
-        state: State = "ahead" if placement.spot else "elsewhere"
-        placement = replace(placement, state=state, remark="only the words for a later version were shared")
-    elif wording.is_unconfirmed and placement.state == "fresh":
-        placement = replace(placement, state="stale", remark="it was reworded for an earlier version of its target")
-    return replace(placement, is_removed=wording.is_removed, is_conflicted=bool(wording.note.conflicts))

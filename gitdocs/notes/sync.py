@@ -17,7 +17,6 @@ from gitdocs.notes.catalog import Catalog
 from gitdocs.notes.fold import outdated
 from gitdocs.notes.records import Record
 from gitdocs.notes.store import Bodies, Visibility
-from gitdocs.notes.strangers import offer_at
 
 _STALLS = 6
 """How often git may refuse while the remote's notes stand still, before that is taken for no race."""
@@ -111,7 +110,11 @@ def _take_in(catalog: Catalog, state: Database, endpoint: Endpoint, is_trusted: 
 
 
 def _merge_from(catalog: Catalog, state: Database, theirs: str | None, is_trusted: bool) -> Pulled:
-    refused = [] if is_trusted else offer_at(catalog, theirs, is_trusted).refused
+    refused = []
+    if not is_trusted:
+        from gitdocs.notes.strangers import offer_at
+
+        refused = offer_at(catalog, theirs, is_trusted).refused
     return Pulled(merge(catalog, state, theirs, refused), refused)
 
 

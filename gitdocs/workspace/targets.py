@@ -89,7 +89,7 @@ def _meant(ws: Workspace, target: str, snapshot: Snapshot) -> "Spot | StoredNote
 
 def note(ws: Workspace, prefix: str, snapshot: Snapshot | None = None, removed_too: bool = False) -> "StoredNote":
     """Return a note with the words that it has in a snapshot, which is the working tree unless one is given."""
-    from gitdocs.follow.placements import shown_at
+    from gitdocs.follow.wording import shown_at
 
     name = note_id(ws, prefix, removed_too)
     found = ws.catalog().notes([name]).get(name) or ws.catalog().even_if_removed(name)

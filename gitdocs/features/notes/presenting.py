@@ -6,8 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gitdocs.features.notes.cards import fold_cards
-from gitdocs.follow.placements import shown_at
 from gitdocs.follow.values import Placement, Subject, subject_of_link
+from gitdocs.follow.wording import shown_at
 from gitdocs.git import refspecs, transport
 from gitdocs.model.results import Note, Origin
 from gitdocs.model.snapshot import Snapshot

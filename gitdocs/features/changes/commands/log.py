@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from gitdocs.features.changes.happenings import Happening, file_happening, happenings_of
 from gitdocs.features.command import TARGET_HELP, At, Command, Count, Group, argument, option
-from gitdocs.follow.placements import shown_at
+from gitdocs.follow.wording import shown_at
 from gitdocs.history import files
 from gitdocs.history.log import SpotHistory
 from gitdocs.match import descriptions

@@ -12,7 +12,6 @@ from gitdocs.follow.values import Placement
 from gitdocs.model.results import Event, Note, Place
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
-from gitdocs.notes.events import events_of
 from gitdocs.notes.fold import StoredNote
 from gitdocs.workspace import targets
 from gitdocs.workspace.places import place_of
@@ -79,6 +78,8 @@ def _of_target(ws: Workspace, target: Spot, snapshot: Snapshot) -> Shown:
 
 
 def _of_note(ws: Workspace, note: StoredNote, snapshot: Snapshot) -> Shown:
+    from gitdocs.notes.events import events_of
+
     placements = ws.placements().of(snapshot, [note])
     notes = by_id(ws, [note.id], snapshot) if note.is_card else present(ws, [note], snapshot, placements)
     spot = placements[note.id].spot

@@ -12,7 +12,6 @@ from gitdocs.graph import update as graph
 from gitdocs.index import inventory, live_ref
 from gitdocs.model.snapshot import FileChange, Snapshot
 from gitdocs.notes.catalog import UNCOMMITTED
-from gitdocs.notes.transaction import keep_annotated
 from gitdocs.workspace.indexing import indexing, reindex
 from gitdocs.workspace.workspace import Workspace
 
@@ -105,6 +104,8 @@ def keep_drafts(ws: Workspace, blobs: list[str]) -> None:
         others = (state.get(f"drafts {name}", set[str]) or () for name in repo.worktrees() if name != repo.worktree)
         # Version 0.1.0 kept the uncommitted text of some notes only as a draft.
         entries = ws.catalog().notes(ws.catalog().flagged(UNCOMMITTED)).values() if known is None else ()
+        from gitdocs.notes.transaction import keep_annotated
+
         keep_annotated(repo, [anchor for entry in entries for anchor in entry.all_anchors if anchor.uncommitted])
         drafts.set_drafts(repo, set(blobs).union(*others))
         state.set(f"drafts {repo.worktree}", set(blobs))

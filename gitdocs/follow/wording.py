@@ -1,0 +1,29 @@
+"""What a note's own records add to its placement: its words there, and whether those change its state."""
+
+from msgspec.structs import replace
+
+from gitdocs.follow.values import (
+    Placement,
+    Subject,
+)
+from gitdocs.model.results import State
+from gitdocs.notes.branches import wording_at
+from gitdocs.notes.fold import StoredNote
+
+
+def with_wording(subject: Subject, placement: Placement, note: StoredNote) -> Placement:
+    """Add what the note's own records say of it in this place."""
+    if not subject.is_own_target or not (note.lines or note.conflicts):
+        return placement
+    wording = wording_at(note, placement.reach, placement.spot is not None)
+    if wording.is_borrowed:
+        state: State = "ahead" if placement.spot else "elsewhere"
+        placement = replace(placement, state=state, remark="only the words for a later version were shared")
+    elif wording.is_unconfirmed and placement.state == "fresh":
+        placement = replace(placement, state="stale", remark="it was reworded for an earlier version of its target")
+    return replace(placement, is_removed=wording.is_removed, is_conflicted=bool(wording.note.conflicts))
+
+
+def shown_at(note: StoredNote, placement: Placement) -> StoredNote:
+    """Return a note with the words that it has in one placement."""
+    return wording_at(note, placement.reach, placement.spot is not None).note if note.lines else note
