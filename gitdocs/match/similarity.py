@@ -21,11 +21,11 @@ MOST_DISTINCT = 200_000
 _HASH_VALUES = 1 << 16
 
 # Scripts without spaces count a character as a word.
-_WORD = re.compile(r"[^\W\u2e80-\ud7af]+|\w")
+_WORD = r"[^\W\u2e80-\ud7af]+|\w"
 _WORD_BOUNDARY = r"[\W\u2e80-\ud7af]"
-"""The pattern is compiled on first use, because that takes milliseconds and few texts need it."""
+"""These patterns are compiled on first use, because that takes milliseconds and few texts need them."""
 _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
-_SPACES = bytes(byte if byte > 127 or _WORD.match(chr(byte)) else 32 for byte in range(256))
+_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) == "_" else 32 for byte in range(256))
 """Turns ASCII punctuation into spaces: splitting at those is several times as quick as matching words."""
 _FILLER = frozenset(
     """
@@ -46,7 +46,7 @@ def word_batches(text: bytes) -> Iterable[list[str]]:
 
 
 def _split(spaced: str) -> list[str]:
-    return spaced.split() if spaced.isascii() else _WORD.findall(spaced)
+    return spaced.split() if spaced.isascii() else re.findall(_WORD, spaced)
 
 
 def words(text: bytes) -> set[str]:

@@ -26,7 +26,6 @@ PRIVATE = 32
 _UNREADABLE = ""
 _STAND_IN = b"?"
 """Lines that cannot be read are only counted."""
-_decode = msgspec.msgpack.Decoder(StoredNote).decode
 
 
 class Catalog:
@@ -176,7 +175,9 @@ class Catalog:
 
     def notes(self, ids: Collection[str]) -> dict[str, StoredNote]:
         query = f"SELECT id, folded FROM notes WHERE id IN ?* AND folded IS NOT NULL AND {self._visible}"
-        found = {note: _decode(entry) for note, entry in self.db.among(query, list(ids))}
+        found = {
+            note: msgspec.msgpack.decode(entry, type=StoredNote) for note, entry in self.db.among(query, list(ids))
+        }
         for note in self.visitors.keys() & ids if self.visitors else ():
             found.pop(note, None)
             if folded := fold(self.records(note), False):
@@ -210,7 +211,7 @@ class Catalog:
     def changed_since(self, generation: int) -> dict[str, StoredNote | None]:
         """None stands for a note that is gone."""
         rows = self.db.execute("SELECT id, folded FROM notes WHERE generation > ?", (generation,))
-        return {note: _decode(entry) if entry else None for note, entry in rows}
+        return {note: msgspec.msgpack.decode(entry, type=StoredNote) if entry else None for note, entry in rows}
 
     def starting_with(self, prefix: str, removed_too: bool = False, limit: int = 10) -> list[str]:
         condition = f"id >= ? AND id < ? AND (folded IS NOT NULL OR ?) AND {self._visible}"

@@ -7,6 +7,7 @@ import os
 import time
 from codecs import BOM_UTF8
 from collections.abc import Iterable
+from functools import cache
 from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
@@ -40,13 +41,13 @@ REMOVED = "removed"
 KEPT = "kept"
 """Answers a removal: the note stays."""
 
-_VALUES: dict[str, msgspec.json.Decoder[Any]] = {
-    **dict.fromkeys(SINGLE_FIELDS, msgspec.json.Decoder(str | None)),
-    **dict.fromkeys(LIST_FIELDS, msgspec.json.Decoder(tuple[str, ...])),
-    "related": msgspec.json.Decoder(tuple[RelatedTarget, ...]),
-    ANCHOR: msgspec.json.Decoder(Anchor),
-    REMOVED: msgspec.json.Decoder(Removal),
-    KEPT: msgspec.json.Decoder(bool),
+_VALUE_TYPES: dict[str, Any] = {
+    **dict.fromkeys(SINGLE_FIELDS, str | None),
+    **dict.fromkeys(LIST_FIELDS, tuple[str, ...]),
+    "related": tuple[RelatedTarget, ...],
+    ANCHOR: Anchor,
+    REMOVED: Removal,
+    KEPT: bool,
 }
 
 
@@ -124,7 +125,10 @@ class Keyed(NamedTuple):
     record: Record
 
 
-_decode = msgspec.json.Decoder(_Line).decode
+@cache
+def _decoder(field: str) -> msgspec.json.Decoder[Any]:
+    """Make a field's decoder on first use. Most commands read no record, and should not pay for it."""
+    return msgspec.json.Decoder(_VALUE_TYPES[field])
 
 
 def new_id() -> str:
@@ -181,8 +185,8 @@ def parse(line: bytes) -> Record | None:
     if len(line) > MAX_LINE_BYTES:
         return None
     try:
-        found = _decode(line)
-        value = _VALUES[found.field].decode(found.value)
+        found = msgspec.json.decode(line, type=_Line)
+        value = _decoder(found.field).decode(found.value)
     except (ValueError, KeyError, RecursionError, msgspec.MsgspecError):
         return None
     binding = EVERYWHERE
