@@ -45,7 +45,10 @@ def moved_to_commit(index: Index, anchor: Anchor, commit: str) -> Anchor:
 @lru_cache(maxsize=4)
 def _ancestry(repo: Repo, commit: str) -> tuple[int, str]:
     found = commits.recent(repo, commit, _SAMPLED[-1] + 1)
-    return found[0][1], "".join(found[at][0][:ANCESTOR_DIGITS] for at in _SAMPLED if at < len(found))
+    time = found[0][1]
+    # Time alone shows that an older commit is no rewrite of this one, so all those of the same second are named.
+    named = (commit for at, (commit, made) in enumerate(found) if at in _SAMPLED or (at and made >= time))
+    return time, "".join(commit[:ANCESTOR_DIGITS] for commit in named)
 
 
 def without_work(snapshot: Snapshot) -> Snapshot:

@@ -20,7 +20,7 @@ from gitdocs.follow.values import (
 from gitdocs.git import commits
 from gitdocs.index.index import Index
 from gitdocs.match import descriptions, tally, thresholds
-from gitdocs.model.anchor import Anchor
+from gitdocs.model.anchor import ANCESTOR_DIGITS, Anchor
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
 from gitdocs.notes.branches import Reach
@@ -116,7 +116,8 @@ class _Verdict:
             return False
         # A partial clone would ask its remote for a full id that it lacks, but never for the first digits of one.
         known = (repo.shared.id_of(digits + "^{commit}") for digits in anchor.ancestor_digits)
-        return not any(commits.is_ancestor(repo, commit, ancestor) for ancestor in islice(filter(None, known), 1))
+        is_named = commit[:ANCESTOR_DIGITS] in anchor.ancestor_digits
+        return not (is_named or any(commits.is_ancestor(repo, commit, it) for it in islice(filter(None, known), 1)))
 
     def _explaining(self, spot: Spot) -> list[Anchor]:
         """Return the anchors that saw this very content, or those of which it is a clean merge."""
