@@ -95,10 +95,5 @@ Ids = Annotated[Words, Meta(min_length=1), argument("ID...", "The ids of notes, 
 Paths = Annotated[Words, argument("[PATH]...", PATHS_HELP)]
 At = Annotated[str | None, option("--at REV", "Look at a commit instead of the working tree.")]
 Source = Annotated[
-    str | None,
-    option(
-        "--from REMOTE",
-        "Also read the notes of this remote or URL, such as a fork's. None is stored.",
-        terminal_only=True,
-    ),
+    str | None, option("--from REMOTE", "Also read the notes of this remote or URL, such as a fork's. None is stored.")
 ]

@@ -8,7 +8,7 @@ from gitdocs.git import commits
 from gitdocs.index.index import Index
 from gitdocs.match import hashes, ranges, similarity, thresholds
 from gitdocs.match.anchors import share_of_work
-from gitdocs.match.descriptions import as_hex, features, fingerprint, shape, surroundings
+from gitdocs.match.descriptions import as_hex, distinct_lines, features, fingerprint, shape, surroundings
 from gitdocs.model.address import address
 from gitdocs.model.anchor import Anchor
 from gitdocs.model.snapshot import Snapshot
@@ -152,3 +152,7 @@ def earliest_rewrite(index: Index, anchor: Anchor) -> int:
     if anchor.commit_time or not (anchor.commit and index.repo.objects.has("commit", anchor.commit)):
         return anchor.commit_time or anchor.time
     return commits.recent(index.repo, anchor.commit, 1)[0][1]
+
+
+def lines_of(index: Index, spot: Spot) -> set[str]:
+    return distinct_lines(index.outlines.version_of(spot), spot)

@@ -60,10 +60,24 @@ def _has_the_work(index: Index, written: Anchor, spot: Spot, live: Snapshot) -> 
     before = before_the_work(index, written)
     if before is None:
         return True
-    share = anchors.work_done(index, written, before, spot)
-    if is_own_branch and not (written.descent and written.descent.discarded):
-        return anchors.differ(index, before, spot)
-    return (share or 0) > thresholds.WORK_ARRIVED
+    if is_own_branch:
+        return _continues(index, written, before, spot)
+    return (anchors.work_done(index, written, before, spot) or 0) > thresholds.WORK_ARRIVED
+
+
+def _continues(index: Index, written: Anchor, before: Spot, now: Spot) -> bool:
+    """Whether a target on the anchor's own branch is a later form of its work, which began from `before`."""
+    if anchors.is_same_content(index, written, now):
+        return True
+    if written.descent is None:  # A new note has no other version to fall back on.
+        return anchors.differ(index, before, now)
+    share = anchors.work_done(index, written, before, now) or 0
+    if written.descent.discarded:
+        return share > thresholds.WORK_ARRIVED
+    # Nobody may have looked while the work was discarded. Its continuation has some of it, or changes the same lines.
+    original = anchors.spot_of(index, written)
+    replaced = anchors.lines_of(index, before) - anchors.lines_of(index, original) if original else set()
+    return share > 0 or not replaced <= anchors.lines_of(index, now)
 
 
 def before_the_work(index: Index, written: Anchor) -> Spot | None:
@@ -80,9 +94,7 @@ def is_discarded(index: Index, written: Anchor, now: Placement) -> bool:
     before = before_the_work(index, written)
     if now.spot is None or before is None:
         return now.spot is None
-    if written.descent and written.descent.discarded and not anchors.is_same_content(index, written, now.spot):
-        return (anchors.work_done(index, written, before, now.spot) or 0) <= thresholds.WORK_ARRIVED
-    return not anchors.differ(index, before, now.spot)
+    return not _continues(index, written, before, now.spot)
 
 
 def _is_stashed(repo: Repo, written: Anchor) -> bool:

@@ -53,7 +53,7 @@ class Placements:
         return self._of_subjects(snapshot, notes, with_related=True)
 
     def of_unlisted(self, snapshot: Snapshot, notes: Collection[StoredNote]) -> dict[str, Placement]:
-        """Place notes that the cache does not follow, because they were removed from every branch."""
+        """Place notes that the cache does not follow as they are, such as those removed from every branch."""
         return _by_note(self._follow_notes(snapshot, notes, with_related=False), removed_too=True)
 
     def of_anchor(self, snapshot: Snapshot, anchor: Anchor) -> Placement:

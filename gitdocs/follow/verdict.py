@@ -4,7 +4,8 @@ The content decides first: a target that is as some anchor saw it has that ancho
 one that is a clean merge of confirmed versions. Any other is stale, with the words of the last version that it had.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cache
 from itertools import combinations, islice, pairwise
 
 from msgspec.structs import replace
@@ -19,7 +20,7 @@ from gitdocs.follow.values import (
 )
 from gitdocs.git import commits
 from gitdocs.index.index import Index
-from gitdocs.match import descriptions, tally, thresholds
+from gitdocs.match import descriptions, similarity, tally
 from gitdocs.model.anchor import ANCESTOR_DIGITS, Anchor
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
@@ -55,6 +56,7 @@ class _Verdict:
         self._placement = placement
         self._snapshot = snapshot
         self._start = written[state.anchor]
+        self._line_hashes = cache(self._hash_lines)
         self._entered = {written[number].id: commit for number, commit in state.reached}
         lineage = next((it for it in state.lineages if not it.lost), next(iter(state.lineages), None))
         self._departures = (lineage.departures if lineage else None) or ()
@@ -95,19 +97,13 @@ class _Verdict:
             return True
         if spot and anchors.is_same_content(self._index, self._start, spot):
             return True
-        return any(share != 0 for share in self._shares(self._start, self._departures))
-
-    def _shares(self, anchor: Anchor, departures: Sequence[Departure]) -> Iterator[float | None]:
-        """Yield the share of the anchor's work that each of these steps did, of those that are late enough to have."""
-        spots = [*(it.spot for it in departures), *filter(None, [self._placement.spot])]
-        parent = next((it for it in self._eligible if it.id in anchor.past and is_before(it, anchor)), None)
-        inherited = parent.sketch if parent and anchor != self._start else self._state.at_fork
-        for departure, (before, after) in zip(departures, pairwise(spots), strict=False):
-            if (
-                departure.next_commit
-                and (share := anchors.work_done(self._index, anchor, before, after, inherited)) != 0
-            ):
-                yield from [share] if self._may_be_rewrite(anchor, departure.next_commit) else []
+        spots = [*(it.spot for it in self._departures), *filter(None, [spot])]
+        return any(
+            departure.next_commit
+            and anchors.work_done(self._index, self._start, before, after, self._state.at_fork) != 0
+            and self._may_be_rewrite(self._start, departure.next_commit)
+            for departure, (before, after) in zip(self._departures, pairwise(spots), strict=False)
+        )
 
     def _may_be_rewrite(self, anchor: Anchor, commit: str) -> bool:
         """A commit cannot hold a rewritten form of the anchor's work if it is older, or if the work built on it."""
@@ -162,9 +158,16 @@ class _Verdict:
         return latest([anchor for anchor in self._eligible if anchor in found])
 
     def _was_rewritten(self, anchor: Anchor, departures: Sequence[Departure]) -> bool:
-        """Whether a squash or a rebase has brought in the anchor's work together with other edits."""
-        is_later = anchor.descent and not is_before(anchor, self._start) and anchor.id not in self._start.past
-        return bool(is_later) and any((it or 0) > thresholds.WORK_ARRIVED for it in self._shares(anchor, departures))
+        """Whether a squash or a rebase has brought in every line of the anchor's work, together with other edits."""
+        added = set(similarity.sampled(anchor.descent.added)) if anchor.descent else set()
+        if not (added and departures) or is_before(anchor, self._start) or anchor.id in self._start.past:
+            return False
+        spots = [*(it.spot for it in departures), *filter(None, [self._placement.spot])]
+        had, *later = (added <= self._line_hashes(spot) for spot in spots)
+        return not had and any(later)
+
+    def _hash_lines(self, spot: Spot) -> set[int]:
+        return similarity.hashed(anchors.lines_of(self._index, spot))
 
     def _is_in_working_tree(self, anchor: Anchor) -> bool:
         snapshot = self._snapshot

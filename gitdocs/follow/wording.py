@@ -9,6 +9,7 @@ from gitdocs.follow.values import (
 from gitdocs.model.results import State
 from gitdocs.notes.branches import wording_at
 from gitdocs.notes.fold import StoredNote
+from gitdocs.notes.records import Record
 
 
 def with_wording(subject: Subject, placement: Placement, note: StoredNote) -> Placement:
@@ -27,3 +28,10 @@ def with_wording(subject: Subject, placement: Placement, note: StoredNote) -> Pl
 def shown_at(note: StoredNote, placement: Placement) -> StoredNote:
     """Return a note with the words that it has in one placement."""
     return wording_at(note, placement.reach, placement.spot is not None).note if note.lines else note
+
+
+def records_at(note: StoredNote, placement: Placement, known: list[Record]) -> dict[str, Record]:
+    """Return, by id, those of a note's records that a snapshot has. It has none of a note that is ahead of it."""
+    if placement.state in ("ahead", "elsewhere") and not placement.is_removed:
+        return {}
+    return {it.id: it for it in wording_at(note, placement.reach, placement.spot is not None, known).records}

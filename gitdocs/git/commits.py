@@ -63,9 +63,9 @@ def recent(repo: Repo, tip: str, limit: int) -> list[tuple[str, int]]:
     return [(commit, int(time)) for time, commit in map(str.split, lines)]
 
 
-def branch_tips(repo: Repo) -> dict[str, str]:
-    """Return the commit of each local branch, the most recently changed first."""
-    listing = ("for-each-ref", "--sort=-committerdate", "--format=%(refname:lstrip=2) %(objectname)", "refs/heads")
+def branch_tips(repo: Repo, area: str = "refs/heads") -> dict[str, str]:
+    """Return the commit of each branch, the most recently changed first."""
+    listing = ("for-each-ref", "--sort=-committerdate", "--format=%(refname:lstrip=2) %(objectname)", area)
     return dict(line.split(" ") for line in repo.git.text(*listing).split("\n") if line)
 
 

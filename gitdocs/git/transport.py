@@ -98,6 +98,15 @@ def default_remote(repo: Repo) -> str | None:
     )
 
 
+def main_branch(repo: Repo) -> tuple[str, str] | None:
+    """Return the name and commit of the branch that the team merges into, as far as the clone can tell."""
+    remote = default_remote(repo)
+    names = [*(f"{remote}/{name}" for name in ("main", "master") if remote), "main", "master"]
+    if remote and (head := repo.git.attempt("symbolic-ref", "--short", f"refs/remotes/{remote}/HEAD").out):
+        names.insert(0, decode(head).strip())
+    return next(((name, tip) for name in names if (tip := repo.shared.id_of(name + "^{commit}"))), None)
+
+
 def choose_remote(repo: Repo, name: str | None) -> str:
     remotes = repo.remotes()
     name = name or default_remote(repo)

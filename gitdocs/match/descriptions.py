@@ -35,3 +35,12 @@ def surroundings(version: Version, span: tuple[int, int]) -> similarity.Features
 
 def as_hex(fingerprint: int) -> str:
     return f"{fingerprint % 2**64:016x}"
+
+
+def distinct_lines(version: Version, spot: Spot) -> set[str]:
+    """Return the different lines of a target's code, without their spacing."""
+    text = ranges.code_of(version, spot.span) if spot.span else version.source
+    batches = hashes.trimmed_lines(text)
+    return set(
+        similarity.collected([b"".join(it.split()).decode("utf-8", "replace") for it in each if it] for each in batches)
+    )

@@ -88,4 +88,4 @@ WATCHED_COMMITS = 20
 """For this many commits after a target vanishes, every addition is compared with it. Later, only its own file is."""
 
 WORK_ARRIVED = 0.5
-"""A step that did more than this share of an anchor's work is taken for a rewritten form of that anchor's commit."""
+"""Uncommitted work that was put aside is back once a target has more than this share of it."""

@@ -13,8 +13,10 @@ from mcp.server.stdio import stdio_server
 from gitdocs import __version__, commands
 from gitdocs.features.capture.commands.inbox_save import InboxSaveCommand
 from gitdocs.features.capture.commands.inbox_show import InboxShowCommand, Page
+from gitdocs.features.changes.commands.diff import DiffCommand
 from gitdocs.features.command import Command
 from gitdocs.features.notes.commands.annotate import AnnotateCommand
+from gitdocs.features.notes.commands.check import CheckCommand
 from gitdocs.mcp import tools
 from gitdocs.mcp.fit import TRUNCATED, fit
 from gitdocs.model.errors import TdocsError
@@ -66,6 +68,9 @@ def build(shared: SharedWorkspace, limit: int, with_inbox: bool = False) -> Serv
 def _answer(ws: Workspace, command: Command, limit: int) -> object:
     if isinstance(command, InboxShowCommand):
         return _page(ws, command, limit)
+    if isinstance(command, CheckCommand | DiffCommand) and command.source not in (None, *ws.repo.remotes()):
+        # An address that an agent chooses could carry what it has read to anyone.
+        raise TdocsError("this server reads only the remotes that the user has added", "give a remote's name")
     is_private_write = isinstance(command, AnnotateCommand) and command.private
     if isinstance(command, AnnotateCommand) and is_private_write and command.card_changes() and not ws.with_private:
         # The answer would show the card's other fields.

@@ -1,7 +1,8 @@
 """The notes of all three refs, folded and searchable in the cache. Kept current by the difference between tips."""
 
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 import msgspec
 
@@ -40,6 +41,14 @@ class Catalog:
     @property
     def _visible(self) -> str:
         return "1" if self.with_private else f"NOT flags & {PRIVATE}"
+
+    @contextmanager
+    def visited_by(self, visitors: dict[str, list[Record]]) -> Iterator[None]:
+        before, self.visitors = self.visitors, visitors
+        try:
+            yield
+        finally:
+            self.visitors = before
 
     def refresh(self) -> int:
         """Catch up with the refs. Returns the generation: a number that grows whenever a note changes."""

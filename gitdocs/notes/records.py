@@ -202,6 +202,13 @@ def parse_all(lines: Iterable[bytes]) -> list[Record]:
     return list(filter(None, map(parse, sorted(set(lines)))))
 
 
+def by_note(found: Iterable[Record]) -> dict[str, list[Record]]:
+    grouped: dict[str, list[Record]] = {}
+    for record in found:
+        grouped.setdefault(record.note, []).append(record)
+    return grouped
+
+
 def ids_with_past(found: Iterable[Record]) -> set[str]:
     """What a record supersedes in order to supersede these, and with them all that they did."""
     return {name for record in found for name in (record.id, *record.supersedes)}

@@ -22,6 +22,10 @@ _STALLS = 6
 """How often git may refuse while the remote's notes stand still, before that is taken for no race."""
 
 
+Screen = Callable[[str | None], list[Record]]
+"""Gives those records of a fetched commit of notes that must not be merged."""
+
+
 class Outgoing(NamedTuple):
     bodies: Bodies
     """What the remote's notes become."""
@@ -87,8 +91,8 @@ class Pulled(NamedTuple):
     refused: list[Record]
 
 
-def pull(catalog: Catalog, state: Database, remote: str, is_trusted: bool = True) -> Pulled:
-    """Fetch a remote's notes and merge them. Unless it `is_trusted`, it cannot take notes from every branch."""
+def pull(catalog: Catalog, state: Database, remote: str, screen: Screen | None) -> Pulled:
+    """Fetch a remote's notes and merge them."""
     repo = catalog.repo
     repo.require_writable()
     if refspecs.misplaced(repo) or not refspecs.is_trusted(repo, remote):
@@ -96,29 +100,27 @@ def pull(catalog: Catalog, state: Database, remote: str, is_trusted: bool = True
         refspecs.install(repo)
     # The fetch is forced, so what an earlier one brought is taken in before it can be overwritten.
     before = transport.fetched(repo, remote) if refspecs.is_trusted(repo, remote) else None
-    earlier = _merge_from(catalog, state, before, is_trusted).received if before else []
+    earlier = _merge_from(catalog, state, before, screen).received if before else []
     endpoint = transport.fetch_endpoint(remote)
-    received, refused = _take_in(catalog, state, endpoint, is_trusted)
+    received, refused = _take_in(catalog, state, endpoint, screen)
     remotes.remember(repo, state, remote, endpoint.tip(repo))
     return Pulled(earlier + received, refused)
 
 
-def _take_in(catalog: Catalog, state: Database, endpoint: Endpoint, is_trusted: bool = True) -> Pulled:
+def _take_in(catalog: Catalog, state: Database, endpoint: Endpoint, screen: Screen | None) -> Pulled:
     repo = catalog.repo
     _despite_races(repo, endpoint, f"fetching from '{endpoint.remote}'", lambda: transport.fetch(repo, endpoint))
-    return _merge_from(catalog, state, endpoint.tip(repo), is_trusted)
+    return _merge_from(catalog, state, endpoint.tip(repo), screen)
 
 
-def _merge_from(catalog: Catalog, state: Database, theirs: str | None, is_trusted: bool) -> Pulled:
-    refused = []
-    if not is_trusted:
-        from gitdocs.notes.strangers import offer_at
-
-        refused = offer_at(catalog, theirs, is_trusted).refused
+def _merge_from(catalog: Catalog, state: Database, theirs: str | None, screen: Screen | None) -> Pulled:
+    refused = screen(theirs) if screen else []
     return Pulled(merge(catalog, state, theirs, refused), refused)
 
 
-def push(catalog: Catalog, state: Database, remote: str, was_named: bool) -> tuple[set[str], list[Record]]:
+def push(
+    catalog: Catalog, state: Database, remote: str, was_named: bool, screen: Screen | None
+) -> tuple[set[str], list[Record]]:
     """Make one new commit on the tip of each address that the remote is pushed to.
 
     Returns the notes sent, and the records received on the way.
@@ -126,15 +128,14 @@ def push(catalog: Catalog, state: Database, remote: str, was_named: bool) -> tup
     repo, objects = catalog.repo, catalog.repo.shared
     own = transport.fetch_endpoint(remote)
     sent: set[str] = set()
-    is_trusted = transport.default_remote(repo) in (remote, None)
-    received = pull(catalog, state, remote, is_trusted).received
+    received = pull(catalog, state, remote, screen).received
     if not was_named:
         remotes.refuse_stranger(repo, state, remote, own.tip(repo))
     is_current = {own}
 
     def attempt() -> None:
         if endpoint not in is_current:
-            received.extend(_take_in(catalog, state, endpoint, is_trusted).received)
+            received.extend(_take_in(catalog, state, endpoint, screen).received)
         is_current.discard(endpoint)
         theirs = endpoint.tip(repo)
         sending = outgoing(catalog, state, theirs)
@@ -147,7 +148,7 @@ def push(catalog: Catalog, state: Database, remote: str, was_named: bool) -> tup
             sent.update(sending.notes)
             with suppress(TdocsError, sqlite3.Error):  # The notes have arrived, and the next push does what is left.
                 objects.swap(endpoint.tracking_ref, theirs, pushed)
-                _merge_from(catalog, state, pushed, is_trusted)
+                _merge_from(catalog, state, pushed, screen)
 
     for endpoint in transport.push_endpoints(repo, remote):
         _despite_races(repo, endpoint, f"pushing to '{remote}'", attempt)
@@ -178,9 +179,7 @@ def outgoing(catalog: Catalog, state: Database, theirs: str | None) -> Outgoing:
         key: (store.lines_at(objects, tip, key) | copies.get(key, set()), store.lines_at(objects, theirs, key))
         for key in store.differing(objects, tip, theirs) | copies.keys()
     }
-    new: dict[str, list[Record]] = {}
-    for record in records.parse_all(line for mine, other in sides.values() for line in mine - other):
-        new.setdefault(record.note, []).append(record)
+    new = records.by_note(records.parse_all(line for mine, other in sides.values() for line in mine - other))
 
     replaced: set[bytes] = set()
     notes = set()

@@ -99,7 +99,7 @@ def note(ws: Workspace, prefix: str, snapshot: Snapshot | None = None, removed_t
         return found
     placement = placement_of(ws, found, snapshot or ws.snapshot())
     if placement.is_removed and not removed_too:
-        raise _was_removed(name)
+        raise _was_removed(ws, name)
     return shown_at(found, placement)
 
 
@@ -109,8 +109,14 @@ def placement_of(ws: Workspace, note: "StoredNote", snapshot: Snapshot) -> "Plac
     return (ws.placements().of if is_listed else ws.placements().of_unlisted)(snapshot, [note])[note.id]
 
 
-def _was_removed(name: str) -> TdocsError:
-    return TdocsError(f"note {name[:8]} was removed", f"'git tdocs restore {name[:8]}' brings it back")
+def _was_removed(ws: Workspace, name: str) -> TdocsError:
+    from gitdocs.notes.fold import removals
+
+    found = removals(ws.catalog().records(name))
+    signed = ", and ".join(dict.fromkeys(f"by {record.author} on {record.time[:10]}" for record in found))
+    is_purged = any(record.is_purge for record in found)
+    hint = "it was purged, so nothing is left of it" if is_purged else f"'git tdocs restore {name[:8]}' brings it back"
+    return TdocsError(f"note {name[:8]} was removed {signed}".rstrip(), hint)
 
 
 def note_id(ws: Workspace, prefix: str, removed_too: bool = False) -> str:
@@ -120,7 +126,7 @@ def note_id(ws: Workspace, prefix: str, removed_too: bool = False) -> str:
         else []
     )
     if not ids and prefix.strip() and len(ws.catalog().starting_with(prefix.strip().lower(), True)) == 1:
-        raise _was_removed(prefix.strip())
+        raise _was_removed(ws, ws.catalog().starting_with(prefix.strip().lower(), True)[0])
     if not ids:
         raise TdocsError(f"no note has the id '{prefix}'", "'git tdocs list' shows the notes with their ids")
     if len(ids) > 1:

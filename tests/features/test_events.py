@@ -47,6 +47,7 @@ def test_every_change_bears_its_own_name(team, note):
     second.text("push")
     assert said(first.json("pull")["events"]) == expected[1:]
     assert (first.note(note)["edited"], first.json("pull")["events"]) == (None, [])
+    assert said(first.json("activity", "--at", "main")["events"]) == expected[:1]
     assert first.json("activity", "--since", "2999-01-01")["events"] == []
 
 
@@ -141,3 +142,25 @@ def test_an_export_leaves_out_words_that_no_branch_shows(team, note, tmp_path):
     second.text("export", str(tmp_path / "out"))
     exported = "".join(path.read_text() for path in (tmp_path / "out/db").iterdir())
     assert [text in exported for text in ("hunter2", "Any time.", "Constant time.")] == [False, True, True]
+
+
+@pytest.mark.parametrize("route", ["reattached", "stale"])
+def test_a_stranger_cannot_remove_a_note_from_main_by_way_of_a_new_anchor(team, note, fork, route):
+    first, second = team
+    second.git("checkout", "-q", "main")
+    if route == "stale":
+        first.git("push", "-q", "origin", "topic:main")
+        second.git("merge", "-q", "topic")
+    else:
+        second.text("resolve", note, "--to", "auth.py")
+    second.text("rm", note)
+    second.text("push", "origin")
+    assert [it["event"] for it in first.json("pull", fork)["refused"]] == ["removed"]
+    assert [it["text"] for it in first.notes("--at", "origin/main")] == ["Constant time."]
+
+
+def test_a_large_pull_names_its_authors(team):
+    first, second = team
+    first.text("annotate", "--batch", stdin='{"target": "auth.py", "text": "x"}\n' * 30)
+    first.text("push")
+    assert "A wrote or changed 30" in second.text("pull")

@@ -375,3 +375,37 @@ def test_notes_of_one_second_are_shown_oldest_first(clone):
     for text in texts:
         clone.annotate("time.py::elapsed", text)
     assert [it["text"] for it in clone.json("show", "time.py")["notes"]] == texts
+
+
+@pytest.mark.parametrize("similar", ["min(span, 1000)", "round(span * 1000) / 1000"])
+@pytest.mark.parametrize("change", [("rm",), ("edit", "-m", "milliseconds")])
+def test_a_similar_edit_on_main_takes_nothing_from_an_unmerged_branch(clone, note, similar, change):
+    on_topic(clone, MILLIS)
+    clone.text(*change, note)
+    clone.git("checkout", "-q", "main")
+    clone.commit({"time.py": MILLIS.replace("span * 1000", similar)})
+    assert agreed(clone, "main") == [("seconds", "stale")]
+
+
+@pytest.mark.parametrize("change", [("rm",), ("edit", "-m", "milliseconds")])
+def test_work_that_was_discarded_unseen_leaves_nothing_on_the_next_commit(clone, note, change):
+    clone.write({"time.py": MILLIS})
+    clone.text(*change, note)
+    clone.commit({"time.py": MONOTONIC})
+    assert agreed(clone, "main") == [("seconds", "stale")]
+
+
+def test_an_edit_says_when_main_shows_it_too(clone, note):
+    assert "too" not in clone.text("edit", note, "-m", "Seconds")
+    clone.git("checkout", "-qb", "topic")
+    assert "origin/main has the same version" in clone.text("edit", note, "-m", "Seconds.")
+    clone.commit({"time.py": MILLIS})
+    clone.text("confirm", note)
+    assert "too" not in clone.text("edit", note, "-m", "milliseconds")
+
+
+def test_a_removed_note_says_who_removed_it_and_what_it_said(clone, note):
+    clone.text("edit", note, "-m", "Seconds.")
+    clone.text("rm", note)
+    assert "removed by A <a@example.com>" in clone.error("show", note)
+    assert "1) seconds\n  2) Seconds." in clone.error("restore", note, "--pick", "9")

@@ -214,3 +214,7 @@ def test_private_notes_and_the_inbox_are_withheld_unless_the_user_allows_each(re
     with connected(process(repo.path, "--private", "--inbox")) as agent:
         assert agent.json("show", target=hidden)["notes"][0]["text"] == "hush note"
         assert agent.json("inbox_list")["runs"] == []
+
+
+def test_an_agent_reads_no_address_of_its_own_choosing(agent, repo):
+    assert "only the remotes" in agent.refusal("check", **{"from": str(repo.path)})

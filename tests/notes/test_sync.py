@@ -39,7 +39,7 @@ def test_two_clones_see_each_others_notes_but_not_the_private_ones(team):
     assert second.json("push") == {"remote": "origin", "sent": 1, "received": 1}
     pulled = first.json("pull")
     assert [event["after"] for event in pulled.pop("events")] == ["second"]
-    assert pulled == {"remote": "origin", "sent": 0, "received": 1}
+    assert pulled == {"remote": "origin", "sent": 0, "received": 1, "authors": {"B <b@example.com>": 1}}
     assert first.texts() == ["first", "first alone", "second"]
     assert second.texts() == ["first", "second", "second alone"]
     assert first.git("rev-parse", NOTES) == second.git("rev-parse", NOTES) == remote_of(first).git("rev-parse", NOTES)

@@ -3,14 +3,13 @@
 from collections.abc import Collection
 
 from gitdocs.follow.values import Placement
+from gitdocs.follow.wording import records_at
 from gitdocs.git import commits
 from gitdocs.model.results import Change, Event
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.text import timestamp
-from gitdocs.notes.branches import wording_at
 from gitdocs.notes.events import events_of
-from gitdocs.notes.fold import StoredNote, removals
-from gitdocs.notes.records import Record
+from gitdocs.notes.fold import removals
 from gitdocs.workspace.workspace import Workspace
 
 
@@ -33,18 +32,12 @@ def note_events(ws: Workspace, changes: list[Change], old: Snapshot, new: Snapsh
     found = []
     for note in sorted([*notes, *gone], key=lambda note: (note.created, note.id)):
         known = catalog.records(note.id)
-        had = _holding(note, before[note.id], known)
-        wanted = _holding(note, after[note.id], known).keys() - had.keys() if note.id in after else set()
+        had = records_at(note, before[note.id], known)
+        wanted = records_at(note, after[note.id], known).keys() - had.keys() if note.id in after else set()
         if _is_on_changed_code(before[note.id], changes) and (note.id not in after or before[note.id].is_removed):
             wanted |= {removal.id for removal in removals(list(had.values())) if removal.time >= since}
         found += [event for name, event in events_of(known, note.private).items() if name in wanted] if wanted else []
     return sorted(found, key=lambda event: event.time)
-
-
-def _holding(note: StoredNote, placement: Placement, known: list[Record]) -> dict[str, Record]:
-    if placement.state in ("ahead", "elsewhere") and not placement.is_removed:
-        return {}
-    return {it.id: it for it in wording_at(note, placement.reach, placement.spot is not None, known).records}
 
 
 def _is_on_changed_code(placement: Placement, changes: Collection[Change]) -> bool:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from gitdocs.follow import anchors
 from gitdocs.follow.new_anchors import anchor_for, work_of
-from gitdocs.match import tally
+from gitdocs.match import similarity, tally
 from gitdocs.model.anchor import Anchor, Descent
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
@@ -102,6 +102,7 @@ class NoteChange:
         descent = replace(
             descent,
             aside=tuple(sorted(it.id for it in note.anchors if it.has_changes and it.id not in past)),
+            added=self._added_lines(spot),
             passed=tuple(sorted(passed)),
             outranking=tuple(sorted(outranking)),
             precedes=tuple(sorted(precedes)),
@@ -110,6 +111,13 @@ class NoteChange:
         )
         self._transaction.add_anchor(note, replace(anchor, descent=descent), past, made)
         return made
+
+    def _added_lines(self, spot: Spot) -> str:
+        index = self._ws.index
+        earlier = filter(None, (anchors.spot_of(index, anchor) for anchor in self._current))
+        return similarity.sketch(
+            anchors.lines_of(index, spot).difference(*(anchors.lines_of(index, it) for it in earlier))
+        )
 
     def _delta(self, anchor: Anchor, past: set[str]) -> str:
         """Return what the content has gained in its tally since it was last confirmed, if that can be told."""

@@ -7,7 +7,7 @@ from msgspec import Struct
 from gitdocs.model.results import Event
 from gitdocs.notes.events import events_of
 from gitdocs.notes.fold import without
-from gitdocs.notes.records import Record
+from gitdocs.notes.records import Record, by_note
 from gitdocs.workspace.workspace import Workspace
 
 
@@ -28,6 +28,8 @@ class Shared(Struct, frozen=True, omit_defaults=True):
     """The notes whose words here were edited away or removed on another branch before they were first pushed."""
     events: list[Event] | None = None
     """What arrived, oldest first."""
+    authors: dict[str, int] = {}
+    """How many of the notes that arrived each person had a hand in."""
     refused: list[Event] = []
     """The removals of a repository other than the team's, which were not taken."""
     dry_run: bool = False
@@ -35,11 +37,9 @@ class Shared(Struct, frozen=True, omit_defaults=True):
 
 def events_among(ws: Workspace, new: Iterable[Record]) -> list[Event]:
     """Return the events that some records tell of, oldest first. The records need not be stored."""
-    by_note: dict[str, list[Record]] = {}
-    for record in new:
-        by_note.setdefault(record.note, []).append(record)
     found = []
-    for note, own in by_note.items():
-        ids, known = {record.id for record in own}, ws.catalog(merge_fetched=False).records(note)
-        found += [event for name, event in events_of([*own, *without(known, own)]).items() if name in ids]
+    for note, own in by_note(new).items():
+        ids = {record.id for record in own}
+        known = [] if note in ids else without(ws.catalog(merge_fetched=False).records(note), own)
+        found += [event for name, event in events_of([*own, *known]).items() if name in ids]
     return sorted(found, key=lambda event: event.time)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from gitdocs.git.transport import default_remote
 from gitdocs.workspace.workspace import Workspace
 
 
@@ -13,13 +12,13 @@ def visiting(ws: Workspace, source: str | None) -> Iterator[None]:
     if source is None:
         yield
         return
-    from gitdocs.notes.strangers import offered
+    from gitdocs.features.notes.strangers import screen_for
+    from gitdocs.notes.fold import without
+    from gitdocs.notes.offers import fetched, new_records
+    from gitdocs.notes.records import by_note
 
-    catalog = ws.catalog()
-    with offered(catalog, source, is_trusted=source == default_remote(ws.repo)) as offer:
-        for record in offer.accepted:
-            catalog.visitors.setdefault(record.note, []).append(record)
-    try:
+    catalog, screen = ws.catalog(), screen_for(ws, source)
+    with fetched(ws.repo, source) as theirs:
+        accepted = without(new_records(catalog, theirs), screen(theirs) if screen else [])
+    with catalog.visited_by(by_note(accepted)):
         yield
-    finally:
-        catalog.visitors.clear()

@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from gitdocs.features.command import Command, Group, option
+from gitdocs.follow.wording import records_at
 from gitdocs.model.days import day
 from gitdocs.model.results import Event
 from gitdocs.model.text import timestamp
@@ -33,9 +34,20 @@ class ActivityCommand(Command, frozen=True):
     since: Annotated[
         str | None, option("--since DAY", f"The first day: a date, yesterday or 7d. By default, {_DAYS} days ago.")
     ] = None
+    at: Annotated[str | None, option("--at REV", "Only the changes that this commit has.")] = None
 
     def run(self, ws: Workspace) -> Activity:
         first = date.today() - timedelta(_DAYS) if self.since is None else day(self.since)
         start, catalog = timestamp(datetime.combine(first, time()).timestamp()), ws.catalog()
-        events = (it for note in catalog.changed_after(start) for it in events_of(*catalog.stored(note)[:2]).values())
-        return Activity(sorted((it for it in events if it.time >= start), key=lambda event: event.time)[::-1])
+        changed = catalog.changed_after(start)
+        placements = None
+        if self.at is not None:
+            notes = {note.id: note for note in map(catalog.even_if_removed, changed) if note}
+            placements = ws.placements().of_unlisted(ws.snapshot(self.at), notes.values())
+        found = []
+        for name in changed if placements is None else placements:
+            known, private, _ = catalog.stored(name)
+            events = events_of(known, private)
+            wanted = events if placements is None else records_at(notes[name], placements[name], known)
+            found += [event for record, event in events.items() if record in wanted and event.time >= start]
+        return Activity(sorted(found, key=lambda event: event.time)[::-1])

@@ -1,22 +1,28 @@
 """Taking notes from a remote."""
 
+from collections import Counter
 from typing import Annotated
 
 from gitdocs.features.command import Command, Group, argument, option
 from gitdocs.features.notes.sharing import Shared, events_among
+from gitdocs.features.notes.strangers import screen_for
 from gitdocs.git import transport
 from gitdocs.git.transport import choose_remote
 from gitdocs.notes import sync
-from gitdocs.notes.strangers import offered
+from gitdocs.notes.fold import without
+from gitdocs.notes.offers import fetched, new_records
 from gitdocs.workspace.recovery import with_recovery
 from gitdocs.workspace.workspace import Workspace
+
+_LISTED = 20
+"""Of more changes than this, the text gives only the authors."""
 
 
 class PullCommand(Command, frozen=True):
     """Fetch a remote's notes and merge them with yours. Nothing is lost on either side.
 
     After 'git tdocs init', a plain 'git pull' or 'git fetch' does this too. It says what arrived, and from whom. Only
-    the default remote can remove notes from every branch unasked.
+    the default remote can take notes from the team's branches unasked.
 
     \b
     Examples:
@@ -26,7 +32,6 @@ class PullCommand(Command, frozen=True):
 
     group = Group.SHARING
     writes = True
-    over_http = False
 
     remote: Annotated[str | None, argument("[REMOTE | URL]")] = None
     dry_run: Annotated[bool, option("-n --dry-run", "Only say what would arrive.")] = False
@@ -38,20 +43,25 @@ class PullCommand(Command, frozen=True):
         repo, catalog = ws.repo, ws.catalog(merge_fetched=False)
         is_address = self.remote is not None and transport.is_address(repo, self.remote)
         source = self.remote if self.remote and is_address else choose_remote(repo, self.remote)
-        is_trusted = self.allow_removals or (not is_address and transport.default_remote(repo) in (source, None))
+        screen = None if self.allow_removals else screen_for(ws, source)
         if is_address or self.dry_run:
-            with offered(catalog, source, is_trusted) as (tip, received, refused):
+            with fetched(repo, source) as theirs:
+                refused = screen(theirs) if screen else []
+                received = without(new_records(catalog, theirs), refused)
                 if not self.dry_run:
                     repo.require_writable()
-                    received = sync.merge(catalog, ws.index.state, tip, refused)
+                    received = sync.merge(catalog, ws.index.state, theirs, refused)
         else:
-            received, refused = sync.pull(catalog, ws.index.state, source, is_trusted)
+            received, refused = sync.pull(catalog, ws.index.state, source, screen)
         with_recovery(ws, catalog.refresh)
+        hands = {(record.author, record.note) for record in received}
+        is_listed = ws.with_details or self.dry_run or len(hands) <= _LISTED
         return Shared(
             transport.without_password(source),
             sent=0,
             received=len({record.note for record in received}),
-            events=events_among(ws, received),
+            events=events_among(ws, received) if is_listed else None,
+            authors=dict(Counter(author for author, _ in sorted(hands))),
             refused=events_among(ws, refused),
             dry_run=self.dry_run,
         )

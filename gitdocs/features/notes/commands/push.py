@@ -4,6 +4,7 @@ from typing import Annotated
 
 from gitdocs.features.command import Command, Group, argument
 from gitdocs.features.notes.sharing import Shared, Waiting
+from gitdocs.features.notes.strangers import screen_for
 from gitdocs.git.transport import choose_remote
 from gitdocs.notes import sync
 from gitdocs.notes.branches import wording_at
@@ -34,7 +35,9 @@ class PushCommand(Command, frozen=True):
     def run(self, ws: Workspace) -> Shared:
         chosen = choose_remote(ws.repo, self.remote)
         ws.settler().prepare_to_send()
-        sent, received = sync.push(ws.catalog(), ws.index.state, chosen, was_named=self.remote is not None)
+        sent, received = sync.push(
+            ws.catalog(), ws.index.state, chosen, self.remote is not None, screen_for(ws, chosen)
+        )
         with_recovery(ws, lambda: ws.catalog().refresh())
         waiting = [
             Waiting(entry.id, next(anchor.target for anchor in entry.all_anchors if anchor.uncommitted))

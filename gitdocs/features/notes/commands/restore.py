@@ -7,6 +7,7 @@ from gitdocs.features.notes.changing import NoteChange
 from gitdocs.features.notes.presenting import Notes
 from gitdocs.features.notes.writing import finish
 from gitdocs.model.errors import TdocsError
+from gitdocs.model.text import one_line
 from gitdocs.notes.events import wordings
 from gitdocs.notes.fold import StoredNote, is_removed_everywhere, seniority, standing
 from gitdocs.notes.records import RESTORED, Record
@@ -49,7 +50,7 @@ class RestoreCommand(Command, frozen=True):
         if not 1 <= number <= len(texts):
             raise TdocsError(
                 f"note {note.id[:8]} has {len(texts)} wording{'s' * (len(texts) != 1)}, so there is no number {number}",
-                f"'git tdocs show {note.id[:8]}' numbers them",
+                "\n".join(["they are", *(f"  {at}) {one_line(text)[:80]}" for at, text in enumerate(texts, 1))]),
             )
         return texts[number - 1]
 
