@@ -24,7 +24,7 @@ def paths(typed: str) -> Suggestions:
 
 
 def targets(ws: Workspace, typed: str) -> Suggestions:
-    """Files, and once one is named in full, what is in it."""
+    """Suggest files and, once one is named in full, what is in it."""
     file = next((typed[: cut.start()] for cut in re.finditer("[:#]|$", typed) if _is_file(typed[: cut.start()])), None)
     found = paths(typed)
     if file is not None:

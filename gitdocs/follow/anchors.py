@@ -58,7 +58,7 @@ def has_blob(index: Index, anchor: Anchor) -> bool:
 
 
 def spot_of(index: Index, anchor: Anchor, path: str | None = None) -> Spot | None:
-    """The anchor in its own blob, if this clone has the blob and can parse it."""
+    """Return the anchor in its own blob, if this clone has the blob and can parse it."""
     if not has_blob(index, anchor):
         return None
     path = path or anchor.path
@@ -80,7 +80,7 @@ def spot_of(index: Index, anchor: Anchor, path: str | None = None) -> Spot | Non
 
 
 def intact(index: Index, anchor: Anchor, snapshot: Snapshot) -> Spot | None:
-    """The target, if it stands where it was written and as it was. No history can then say anything else."""
+    """Return the target, if it stands where it was written and as it was. No history can then say anything else."""
     blob = index.repo.blob(snapshot, anchor.path)
     if blob is None or (anchor.plain and (anchor.kind == "file" or blob != anchor.blob)):
         return None

@@ -9,14 +9,14 @@ from gitdocs.git import commits
 from gitdocs.git.repo import Repo
 from gitdocs.history.files import uncommitted_step
 from gitdocs.index.index import Index
-from gitdocs.match import thresholds
+from gitdocs.match import similarity, thresholds
 from gitdocs.model.anchor import Anchor
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
 
 
 def as_committed(index: Index, written: Anchor) -> Anchor | None:
-    """The anchor itself, moved to the first commit on any branch that has its very blob at its path."""
+    """Return the anchor itself, moved to the first commit on any branch that has its very blob at its path."""
     repo = index.repo
     base = written.commit if written.commit and repo.objects.has("commit", written.commit) else None
     found = commits.first_with_blob(repo, written.path, written.blob, base)
@@ -26,7 +26,7 @@ def as_committed(index: Index, written: Anchor) -> Anchor | None:
 def committed_anchor(
     index: Index, written: Anchor, live: Snapshot, now: Placement, at_commit: Placement
 ) -> Anchor | None:
-    """The anchor that replaces an uncommitted one, or None while its target is not committed.
+    """Return the anchor that replaces an uncommitted one, or None while its target is not committed.
 
     `now` is the anchor's placement in the working tree, and `at_commit` that in the commit that is checked out.
     """
@@ -87,6 +87,13 @@ def before_the_work(index: Index, written: Anchor) -> Spot | None:
         return None
     work = uncommitted_step(index, Snapshot(written.commit, {written.path: written.blob}))
     return next(iter(work.backward(original).spots), None)
+
+
+def added_by_commit(index: Index, written: Anchor, committed: Anchor) -> str:
+    """Return a sketch of the lines that the work gained as it was committed. It names no line that never was."""
+    after, before = anchors.spot_of(index, committed), before_the_work(index, written)
+    lines = anchors.lines_of(index, after) if after else set()
+    return similarity.sketch(lines - anchors.lines_of(index, before) if before else lines)
 
 
 def is_discarded(index: Index, written: Anchor, now: Placement) -> bool:

@@ -88,14 +88,14 @@ class Follower:
         if any(anchor.attachment for anchor in written):
             return None
         for number, anchor in enumerate(written):
-            seen = with_past([anchor])
-            is_decisive = not any(
-                (other.past and not other.descent and other.id not in seen)
-                or (other.has_changes and are_concurrent(anchor, other))
-                for other in written
-            )
-            if is_decisive and not anchor.uncommitted and (state := self.intact(written, FollowState(number))):
-                return state
+            if not anchor.uncommitted and (state := self.intact(written, FollowState(number))):
+                seen = with_past([anchor])
+                others = (other for other in written if other.id not in seen)
+                # A later anchor of format 1 may have replaced this one, and unknown edits may lie in this history.
+                if not any(
+                    (it.past and not it.descent) or (it.has_changes and are_concurrent(anchor, it)) for it in others
+                ):
+                    return state
         return None
 
     def intact(self, written: Anchors, state: FollowState) -> FollowState | None:

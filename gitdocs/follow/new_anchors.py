@@ -24,7 +24,10 @@ _SAMPLED = (1, 2, 3, 4, 5, 6, 8, 12, 20, 40)
 
 
 def anchor_for(index: Index, spot: Spot, snapshot: Snapshot) -> Anchor:
-    """The anchor for a note that is written now. A target that is unchanged since the commit is anchored there."""
+    """Return the anchor for a note that is written now.
+
+    A target that is unchanged since the commit is anchored there.
+    """
     committed = _unchanged_in_commit(index, spot, snapshot) if spot.path in snapshot.overlay else None
     return (
         stored_anchor(index, committed, without_work(snapshot)) if committed else stored_anchor(index, spot, snapshot)
@@ -56,7 +59,7 @@ def without_work(snapshot: Snapshot) -> Snapshot:
 
 
 def _unchanged_in_commit(index: Index, spot: Spot, snapshot: Snapshot) -> Spot | None:
-    """Where the snapshot's commit has this very target, which the uncommitted work has at most shifted."""
+    """Return where the snapshot's commit has this very target, which the uncommitted work has at most shifted."""
     if spot.kind == "file" or not index.repo.blob(without_work(snapshot), spot.path):
         return None
     step = uncommitted_step(index, snapshot)

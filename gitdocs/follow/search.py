@@ -19,7 +19,10 @@ _ADDED_FILES = 300
 
 
 def likely_files(step: Step, anchor: Anchor, last: Spot | None) -> list[str]:
-    """The files in which a step may have brought the target. `last` is the target itself, if its text is at hand."""
+    """Return the files in which a step may have brought the target.
+
+    `last` is the target itself, if its text is at hand.
+    """
     if anchor.kind == "file":
         added = {change.new_path: change.new_blob for change in step.changes if change.new_blob and not change.old_blob}
         return _files_like(anchor, added, added)
@@ -30,7 +33,7 @@ def likely_files(step: Step, anchor: Anchor, last: Spot | None) -> list[str]:
 
 
 def arrivals(step: Step, anchor: Anchor, last: Spot | None = None) -> list[AnchorMatch]:
-    """The most convincing likenesses of the target among what the step adds."""
+    """Return the most convincing likenesses of the target among what the step adds."""
     paths = likely_files(step, anchor, last)
     step.index.repo.objects.need(filter(None, (step.index.repo.blob(step.new, path) for path in paths)))
     versions = (step.index.outlines.version_in(step.new, path) for path in paths)
@@ -84,7 +87,7 @@ class Search:
                     self._mentions[name].append(path)
 
     def everywhere(self, anchor: Anchor, witness: str | None) -> list[str]:
-        """The files of the commit that are worth looking into."""
+        """Return the files of the commit that are worth looking into."""
         if anchor.kind == "file":
             new = [c.new_path for c in self._step(witness).changes if not c.old_blob] if witness else []
             return _files_like(anchor, self._files, new)
@@ -92,7 +95,7 @@ class Search:
         return self._mentions.get(anchor.short, [])
 
     def among(self, anchor: Anchor, snapshot: Snapshot, paths: Iterable[str], witness: str | None) -> list[str]:
-        """What `everywhere` would choose of a few files."""
+        """Return what `everywhere` would choose of a few files."""
         repo = self._index.repo
         files = {path: blob for path in paths if (blob := repo.blob(snapshot, path))}
         if anchor.kind == "file":
@@ -112,10 +115,10 @@ class Search:
         origin: Anchor,
         verdicts: dict[str, bool],
     ) -> list[AnchorMatch]:
-        """The likenesses of the target in `paths`, and under any name in `close`, the likeliest first.
+        """Return the likenesses of the target in `paths`, and under any name in `close`, the likeliest first.
 
-        What was already there beside the target, at the commit `witness`, is not the target, however alike. That
-        is slow to find out, so `verdicts` keeps the answers from one search to the next.
+        What was already there beside the target, at the commit `witness`, is not the target, however alike. That is
+        slow to find out, so `verdicts` keeps the answers from one search to the next.
         """
         index = self._index
         paths = sorted({*paths, *close})
@@ -171,7 +174,7 @@ class Search:
 
 
 def _identity(spot: Spot) -> str:
-    """The same for an entity in each version of its file."""
+    """Return a name that an entity keeps in each version of its file."""
     entity = spot.entity
     return (
         f"{spot.path} {entity.name} {entity.signature}"

@@ -91,7 +91,7 @@ class Settler:
     def _settle(self, pending: list[_Pending], tips: Mapping[str, str]) -> None:
         written = list(dict.fromkeys(it for each in pending for it in each.keyed.record.anchors if it.uncommitted))
         updated = self._updated(written, tips) if written else {}
-        updated |= _taken_along([each.keyed.record for each in pending], updated)
+        updated |= _taken_along(self._index, [each.keyed.record for each in pending], updated)
         transaction, released = self._begin(), []
         for note, keyed, has_travelled in pending:
             value = _with_anchors(keyed.record, lambda anchor: updated.get(anchor, anchor))
@@ -111,7 +111,8 @@ class Settler:
         from gitdocs.follow.committing import as_committed, committed_anchor, is_discarded
 
         live, placements = self._live, self._placements
-        found = {anchor: exact for anchor in written if (exact := as_committed(self._index, anchor))}
+        exact = ((anchor, as_committed(self._index, anchor)) for anchor in written)
+        found = {anchor: _succeeding(self._index, anchor, committed) for anchor, committed in exact if committed}
         rest = [anchor for anchor in written if anchor not in found]
         now = dict(zip(rest, placements.of_anchors(live, rest), strict=True))
         for anchor, at_commit in zip(rest, placements.of_anchors(Snapshot(live.commit), rest), strict=True):
@@ -124,7 +125,7 @@ class Settler:
                     placement = placements.of_anchor(there, anchor)
                     committed = committed or committed_anchor(self._index, anchor, there, placement, placement)
             if committed:
-                found[anchor] = _succeeding(anchor, committed)
+                found[anchor] = _succeeding(self._index, anchor, committed)
             elif anchor.descent:
                 descent = replace(anchor.descent, discarded=is_discarded(self._index, anchor, now[anchor]))
                 found[anchor] = replace(anchor, descent=descent)
@@ -141,7 +142,7 @@ class Settler:
 
         The user never chose that commit for them, and may have rewritten it because it held a secret.
         """
-        repo, state, catalog = self._repo, self._state, self._catalog
+        repo, state = self._repo, self._state
         before = state.get(_RELEASED, list[_Release]) or []
         unpushed, head = outbox.notes(state) if before else set(), repo.head()
         released = [each for each in before if each.note in unpushed]
@@ -160,8 +161,14 @@ class Settler:
         def original(anchor: Anchor) -> Anchor:
             return originals.get((anchor.commit, anchor.blob, anchor.lines, anchor.descent), anchor)
 
+        self._replace_unsent({each.note for each in taken}, original)
+        if len(released) - len(taken) != len(before):
+            state.set(_RELEASED, [each for each in released if each.committed.commit not in lost])
+
+    def _replace_unsent(self, notes: set[str], original: Callable[[Anchor], Anchor]) -> None:
+        state, catalog = self._state, self._catalog
         transaction = self._begin()
-        for note in catalog.notes({each.note for each in taken}).values():
+        for note in catalog.notes(notes).values():
             shared = [keyed for keyed in catalog.keyed(note.id)[Visibility.SHARED] if keyed.record.anchors]
             unsent = outbox.among(state, [keyed.record.id for keyed in shared])
             for keyed in shared:
@@ -170,34 +177,37 @@ class Settler:
         if transaction.notes:
             transaction.commit("Withhold notes")
             catalog.refresh()
-        if len(released) - len(taken) != len(before):
-            state.set(_RELEASED, [each for each in released if each.committed.commit not in lost])
 
     def _begin(self) -> Transaction:
         """Start a change that is nobody's words, and so needs no user's name."""
         return Transaction(self._catalog, self._state, own_identity(), lambda: None)
 
 
-def _taken_along(pending: list[Record], updated: Mapping[Anchor, Anchor]) -> dict[Anchor, Anchor]:
+def _taken_along(index: Index, pending: list[Record], updated: Mapping[Anchor, Anchor]) -> dict[Anchor, Anchor]:
     """Move to the commit of an anchor those earlier ones of the same work that could not be recognised there."""
     anchors = [record for record in pending if record.field == ANCHOR]
     left = {it.id: it.value for it in anchors if it.is_bound and updated.get(it.value, it.value).uncommitted}
     return {
-        left[name]: _succeeding(left[name], replace(committed, basis=left[name].bare()))
+        left[name]: _succeeding(index, left[name], replace(committed, basis=left[name].bare()))
         for later in anchors
         if not (committed := updated.get(later.value, later.value)).uncommitted
         for name in left.keys() & later.supersedes
     }
 
 
-def _succeeding(written: Anchor, committed: Anchor) -> Anchor:
+def _succeeding(index: Index, written: Anchor, committed: Anchor) -> Anchor:
     """Give a committed anchor the place of an uncommitted one. Only the very same content is confirmed by it."""
     if written.descent is None:
         return committed
+    from gitdocs.follow.committing import added_by_commit
+    from gitdocs.follow.new_anchors import work_of
+
     delta = written.descent.delta if committed.tally == written.tally and not committed.basis else ""
     basis = committed.basis if written.confirms or written.basis else None
     was_fresh = written.descent.was_fresh and (written.descent.role != "marks" or not committed.basis)
     descent = replace(written.descent, delta=delta, discarded=False, was_fresh=was_fresh)
+    work = work_of(index, committed.commit) if descent.work and committed.commit else None
+    descent = replace(descent, added=added_by_commit(index, written, committed), work=work)
     return replace(committed, basis=basis, descent=descent)
 
 

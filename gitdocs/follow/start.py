@@ -38,7 +38,7 @@ class Start(NamedTuple):
 
 
 def timeline_for(index: Index, tip: str, subjects: Iterable[Anchors]) -> Timeline:
-    """As much of the history as these anchors can need."""
+    """Return as much of the history as these anchors can need."""
     named = {anchor.commit for written in subjects for anchor in written}
     known = [commit for commit in named if commit and index.repo.objects.has("commit", commit)]
     bounded = len(known) == len(named) <= _FORKS_COMPARED
@@ -124,11 +124,7 @@ class StartFinder:
         for number in fallbacks if with_fallback else ():
             if self._exact_starts(written, own[number], only_first=True) or self._came_in(written, own[number]):
                 holding.append(number)
-        heads = [
-            number for number in sorted(holding) if not any(written[number].id in written[at].past for at in holding)
-        ]
-        targets = {(written[number].target, written[number].fingerprint): number for number in reversed(heads)}
-        return sorted(targets.values()), bool(fallbacks) and not with_fallback
+        return _latest_targets(written, holding), bool(fallbacks) and not with_fallback
 
     def _was_rewritten(self, anchor: Anchor) -> bool:
         """Whether a commit since the fork has brought in the work of a re-attachment, or its new target."""
@@ -262,7 +258,7 @@ class StartFinder:
         return self._before.get(fork) or self._before.put(fork, self._timeline.ancestors(fork))
 
     def _after(self, fork: str | None) -> list[str]:
-        """The commits since the fork, without merges."""
+        """Return the commits since the fork, without merges."""
         if (later := self._later.get(fork)) is None:
             shared, timeline = self._shared(fork), self._timeline
             later = [it for it in timeline.oldest_first() if it not in shared and len(timeline.parents(it)) < 2]
@@ -278,11 +274,18 @@ class StartFinder:
         return versions
 
     def _nearest(self, anchor: Anchor, candidates: list[str]) -> list[str]:
-        """Those made since the anchor in order, then the earlier ones backwards; but never all of one kind first."""
+        """Sort commits by nearness to the anchor's time, alternating between later and earlier ones in batches."""
         nodes = self._timeline.nodes
         later = [commit for commit in candidates if nodes[commit].time >= anchor.time]
         earlier = [commit for commit in reversed(candidates) if nodes[commit].time < anchor.time]
         return later[:20] + earlier[:10] + later[20:] + earlier[10:]
+
+
+def _latest_targets(written: Anchors, holding: list[int]) -> list[int]:
+    """Return those re-attachments that no other has replaced, one for each target."""
+    heads = [number for number in sorted(holding) if not any(written[number].id in written[at].past for at in holding)]
+    targets = {(written[number].target, written[number].fingerprint): number for number in reversed(heads)}
+    return sorted(targets.values())
 
 
 def _state_at(number: int, start: Start, keeps_departures: bool) -> FollowState:

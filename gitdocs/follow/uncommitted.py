@@ -31,7 +31,7 @@ class UncommittedStep:
         return Step(self._index, old, self.snapshot, seen=lambda: journal.moves(self._index, old.commit))
 
     def place(self, written: Anchors, state: FollowState, placement: Placement) -> Placement:
-        """From the placement at the commit."""
+        """Carry a placement from the commit to the snapshot."""
         placement = self._carry(written, state, placement)
         if not self.snapshot.live or (state.anchor == 0 and not state.provisional and state.lineages):
             return placement

@@ -74,7 +74,7 @@ class Walker:
         return ends
 
     def _parse_ahead(self, timeline: Timeline, standing: Iterable[tuple[str, str]]) -> None:
-        """Where much of a file has notes, nearly each of its versions is needed. Those are parsed on all cores."""
+        """Parse on all cores the versions of files that have so many notes that nearly each will be needed."""
         wanted: dict[tuple[str, str], None] = {}
         for (at, path), count in Counter(standing).items():
             changes = [change for _, change in timeline.touches(at, path)] if count >= _CROWD else []
@@ -109,7 +109,7 @@ class Walker:
         return done, last
 
     def _skip_unchanged(self, timeline: Timeline, at: str, lineage: Lineage) -> tuple[str, Lineage, bool]:
-        """Past the commits that leave the target alone: where that ends, and whether the next step may change it."""
+        """Pass the commits that leave the target alone. Return where that ends, and if the next may change it."""
         touches = timeline.touches(at, lineage.spot.path)
         if not touches:
             return at, lineage, False
@@ -195,7 +195,7 @@ class Walker:
         return dice(*(descriptions.features(self._index.outlines.version_of(spot), spot) for spot in (old, new)))
 
     def _copies(self, step: Step, lost: Anchor, spot: Spot) -> list[Spot]:
-        """Copies made in the last commits, while the original was already there, that outlive it."""
+        """Return the copies that outlive a target, of those made in the last commits while it was still there."""
         here = step.old.commit
         if here is None or spot.path in step.old.overlay:
             return []

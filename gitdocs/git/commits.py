@@ -42,18 +42,18 @@ def describe(repo: Repo, commits: Iterable[str]) -> dict[str, Commit]:
 
 
 def graph(repo: Repo, tip: str, floor: str | None) -> dict[str, Node]:
-    """The commits that `tip` reaches and `floor` does not."""
+    """Return the commits that `tip` reaches and `floor` does not."""
     lines = repo.git.text("rev-list", "--timestamp", "--parents", tip, *([f"^{floor}"] if floor else []), "--")
     return {name: Node(int(time), parents) for time, name, *parents in map(str.split, lines.splitlines())}
 
 
 def merge_base(repo: Repo, *commits: str) -> str | None:
-    """The best common ancestor of them all."""
+    """Return the best common ancestor of them all."""
     return decode(repo.git.attempt("merge-base", "--octopus", *commits).out).strip() or None
 
 
 def is_ancestor(repo: Repo, commit: str, of: str) -> bool:
-    """A commit counts as its own ancestor."""
+    """Whether `of` reaches `commit`. A commit counts as its own ancestor."""
     return commit == of or not repo.git.attempt("merge-base", "--is-ancestor", commit, of).status
 
 
@@ -70,18 +70,18 @@ def branch_tips(repo: Repo, area: str = "refs/heads") -> dict[str, str]:
 
 
 def first_parents(repo: Repo, tip: str, *, limit: int = -1, apart_from: str | None = None) -> list[str]:
-    """The first-parent line of `tip`, newest first, down to where that of `apart_from` joins it."""
+    """Return the first-parent line of `tip`, newest first, down to where that of `apart_from` joins it."""
     others = ("--exclude-first-parent-only", f"^{apart_from}") if apart_from else ()
     return repo.git.text("rev-list", "--first-parent", f"--max-count={limit}", *others, tip, "--").split()
 
 
 def descendants(repo: Repo, commit: str, tip: str) -> list[str]:
-    """The commits on the ways from `commit` to `tip`, oldest first."""
+    """Return the commits on the ways from `commit` to `tip`, oldest first."""
     return repo.git.text("rev-list", "--ancestry-path", "--topo-order", "--reverse", f"{commit}..{tip}", "--").split()
 
 
 def first_with_blob(repo: Repo, path: str, blob: str, after: str | None) -> str | None:
-    """The oldest commit of HEAD or a local branch, of those that `after` lacks, that gave `path` this blob."""
+    """Return the oldest commit of HEAD or a local branch, of those that `after` lacks, that gave `path` this blob."""
     revisions = ("--ignore-missing", "--branches", "HEAD", *([f"^{after}"] if after else []))
     touching = repo.git.text("rev-list", "--reverse", "--full-history", *revisions, "--", path).split()
     return next((commit for commit in touching if repo.objects.blob_at(commit, path) == blob), None)
@@ -94,7 +94,7 @@ def is_on_a_branch(repo: Repo, commit: str) -> bool:
 
 
 def touching(repo: Repo, tip: str, paths: Sequence[str]) -> Generator[tuple[Commit, list[FileChange]], None, None]:
-    """The commits that changed `paths`, newest first, as git finds them. A merge comes without its changes."""
+    """Return the commits that changed `paths`, newest first, as git finds them. A merge comes without its changes."""
     if repo.is_partial and paths:
         found = list(_touching(repo, tip, paths))
         repo.objects.need(blobs_of(change for _, changes in found for change in changes))
@@ -122,7 +122,7 @@ def _touching(repo: Repo, tip: str, paths: Sequence[str]) -> Iterator[tuple[Comm
 
 
 def mentioning(repo: Repo, commit: str, words: Collection[str]) -> list[str]:
-    """The paths of a commit's text files that have one of `words`."""
+    """Return the paths of a commit's text files that have one of `words`."""
     patterns = encode("".join(word + "\n" for word in words if word and "\n" not in word))
     if not patterns:
         return []

@@ -13,7 +13,10 @@ Refspecs = set[tuple[str, str]]
 
 
 def fetching_remote(repo: Repo) -> str | None:
-    """The remote that should have the refspec. One with no refspec fetches its HEAD, and a first would end that."""
+    """Return the remote that should have the refspec.
+
+    One with no refspec fetches its HEAD, and a first would end that.
+    """
     remote = transport.default_remote(repo)
     return remote if remote in repo.remotes() and repo.settings(f"remote.{remote}.fetch") else None
 
@@ -29,7 +32,7 @@ def present(repo: Repo) -> Refspecs:
 
 
 def misplaced(repo: Repo) -> Refspecs:
-    """Those that fetch into another remote's tracking ref. `git remote rename` leaves the old name in them."""
+    """Return those that fetch into another remote's tracking ref. `git remote rename` leaves the old name in them."""
     return {(remote, refspec) for remote, refspec in present(repo) if refspec != transport.fetch_refspec(remote)}
 
 

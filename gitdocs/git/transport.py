@@ -41,7 +41,7 @@ class Endpoint(NamedTuple):
     tracking_ref: str
 
     def tip(self, repo: Repo) -> str | None:
-        """The commit that its notes were at when they were last fetched."""
+        """Return the commit that its notes were at when they were last fetched."""
         return repo.shared.id_of(self.tracking_ref + "^{commit}")
 
     @property
@@ -71,7 +71,7 @@ def without_password(source: str) -> str:
 
 
 def push_endpoints(repo: Repo, remote: str) -> list[Endpoint]:
-    """Where `git push` to this remote goes."""
+    """Return where `git push` to this remote goes."""
     has_others = repo.settings(f"remote.{remote}.pushurl") or repo.settings(f"remote.{remote}.url")[1:]
     if not (has_others or repo.rewrites_pushes):
         return [fetch_endpoint(remote)]
@@ -91,7 +91,7 @@ def overwrites_notes(refspec: str) -> bool:
 
 
 def default_remote(repo: Repo) -> str | None:
-    """The one remote whose notes are merged unasked: `tdocs.remote`, or else `origin`, or else the only one."""
+    """Return the one remote whose notes are merged unasked: `tdocs.remote`, or else `origin`, or else the only one."""
     remotes = repo.remotes()
     return repo.setting("tdocs.remote") or (
         "origin" if "origin" in remotes else remotes[0] if len(remotes) == 1 else None
@@ -124,7 +124,7 @@ def choose_remote(repo: Repo, name: str | None) -> str:
 
 
 def fetched(repo: Repo, remote: str | None) -> str | None:
-    """The commit that the remote's notes were at when they were last fetched."""
+    """Return the commit that the remote's notes were at when they were last fetched."""
     return fetch_endpoint(remote).tip(repo) if remote else None
 
 
@@ -142,7 +142,7 @@ def fetch(repo: Repo, endpoint: Endpoint) -> None:
 
 
 def push(repo: Repo, endpoint: Endpoint, commit: str) -> None:
-    """Never forced."""
+    """Push a commit of notes. It is never forced."""
     options = ("--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no")
     settings = ("-c", f"remote.{endpoint.remote}.mirror=false", "-c", "advice.pushUpdateRejected=false")
     done = repo.user_git.having(LANGUAGE="en").attempt(

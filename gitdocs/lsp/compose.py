@@ -35,7 +35,7 @@ _KEPT_SECONDS = 30 * 24 * 3600
 
 
 def new(ws: Workspace, target: str, private: bool) -> str:
-    """Makes the file for a new note, and gives its path."""
+    """Make the file for a new note, and return its path."""
     ws.begin()  # An unknown author is refused now, before anything is typed.
     spot = targets.resolve(ws, target, ws.snapshot())
     anchor = anchor_for(ws.index, spot, ws.snapshot())
@@ -45,7 +45,7 @@ def new(ws: Workspace, target: str, private: bool) -> str:
 
 
 def existing(ws: Workspace, note: Note) -> str:
-    """Makes the file in which a note's text is edited, and gives its path."""
+    """Make the file in which a note's text is edited, and return its path."""
     entry = targets.note(ws, note.id)
     target = note.target
     return _begin(ws, target, entry.anchors[0].bare(), entry.private, entry.id, entry.text or "")
@@ -66,7 +66,7 @@ def _begin(ws: Workspace, target: str, anchor: Anchor, private: bool, note: str,
 
 
 def stamp(path: str) -> Stamp | None:
-    """Changes with each save."""
+    """Return a value that changes with each save of a file."""
     try:
         about = os.stat(path)
     except FileNotFoundError:
@@ -117,7 +117,7 @@ def _create(ws: Workspace, about: About, text: str) -> Note:
 
 
 def _text_of(path: str) -> str:
-    """Empty if nothing was typed, which stores nothing and removes nothing."""
+    """Return what was typed. An empty text stores nothing and removes nothing."""
     with suppress(FileNotFoundError), open(path, encoding="utf-8-sig") as file:
         try:
             text = _HEADING.sub("", file.read(), count=1)

@@ -46,7 +46,7 @@ class _Fit(NamedTuple):
 
 
 def match_anchor(anchor: Anchor, version: Version, any_name: bool = True) -> list[AnchorMatch]:
-    """What could be the target in one version of a file, the likeliest first."""
+    """Return what could be the target in one version of a file, the likeliest first."""
     if anchor.kind == "file":
         found = _of_file(anchor, version)
     elif anchor.kind == "range":
@@ -57,13 +57,16 @@ def match_anchor(anchor: Anchor, version: Version, any_name: bool = True) -> lis
 
 
 def best(found: list[AnchorMatch]) -> list[AnchorMatch]:
-    """The convincing ones that rank first: one, or several equals."""
+    """Return the convincing matches that rank first. That is one, or several equals."""
     top = max((candidate.rank for candidate in found if candidate.convincing), default=None)
     return [candidate for candidate in found if candidate.rank == top]
 
 
 def renamed(anchor: Anchor, found: list[AnchorMatch]) -> list[AnchorMatch]:
-    """The one entity of the target's own file that is much like it. A squash can hide a rename along with an edit."""
+    """Return the one entity of the target's own file that is much like it.
+
+    A squash can hide a rename along with an edit.
+    """
     alike = [candidate for candidate in found if candidate.score >= thresholds.SKETCH_NAMED]
     return alike if len(alike) == 1 and anchor.name and anchor.kind != "key" and not anchor.plain else []
 
@@ -82,14 +85,7 @@ def _of_entity(anchor: Anchor, version: Version, any_name: bool) -> list[AnchorM
         at_home = version.path == anchor.path and entity.name == anchor.name
         if at_home and not exact and len(version.namesakes[entity.name]) > 1:
             at_home = bool(entity.signature) and descriptions.shape(version, spot) == anchor.shape
-        if at_home:
-            convincing = score >= thresholds.SKETCH_AT_HOME
-        elif anchor.plain:
-            convincing = exact and entity.name == anchor.name
-        elif entity.name != anchor.name and similarity.sample_size(anchor.sketch) < thresholds.SHORT_SKETCH:
-            convincing = exact and (named or group != "key")
-        else:
-            convincing = score >= (thresholds.SKETCH_NAMED if named else thresholds.SKETCH_ANYWHERE)
+        convincing = _is_convincing(anchor, entity, score, exact, at_home)
         if entity.name == anchor.name or (score >= thresholds.SKETCH_OFFERED and (named or not anchor.plain)):
             found.append(
                 AnchorMatch(
@@ -100,6 +96,20 @@ def _of_entity(anchor: Anchor, version: Version, any_name: bool) -> list[AnchorM
     if sum(candidate.score >= thresholds.SKETCH_NAMED for candidate in found) > 1:
         return [it if is_copy(it, anchor) else it._replace(convincing=False) for it in found]
     return found
+
+
+def _is_convincing(anchor: Anchor, entity: Entity, score: float, exact: bool, at_home: bool) -> bool:
+    """The less of its path and name an entity shares with the anchor, the more alike it must be."""
+    named, group = entity.name == anchor.name or entity.short == anchor.short, group_of(anchor.kind)
+    if at_home:
+        convincing = score >= thresholds.SKETCH_AT_HOME
+    elif anchor.plain:
+        convincing = exact and entity.name == anchor.name
+    elif entity.name != anchor.name and similarity.sample_size(anchor.sketch) < thresholds.SHORT_SKETCH:
+        convincing = exact and (named or group != "key")
+    else:
+        convincing = score >= (thresholds.SKETCH_NAMED if named else thresholds.SKETCH_ANYWHERE)
+    return convincing
 
 
 def is_copy(candidate: AnchorMatch, anchor: Anchor) -> bool:
@@ -129,7 +139,7 @@ def _of_file(anchor: Anchor, version: Version) -> list[AnchorMatch]:
 
 
 def _of_range(anchor: Anchor, version: Version) -> list[AnchorMatch]:
-    """The stretches of the range's length that have most of its words, with their edges adjusted."""
+    """Return the stretches of the range's length that have most of its words, with their edges adjusted."""
     length, count = anchor.lines[1] - anchor.lines[0] + 1, version.line_count
     if length < 1:
         return []
@@ -170,7 +180,10 @@ def _hashed(version: Version, entity: Entity | None) -> Sequence[int]:
 
 
 def _likely_starts(sketch: str, version: Version, length: int) -> list[int]:
-    """Where the stretches of `length` lines start that have most of a sketch's hashes. No two of them overlap."""
+    """Return where the stretches of `length` lines start that have most of a sketch's hashes.
+
+    No two of them overlap.
+    """
     count, lines_by_hash = version.line_count, _lines_by_hash(version)
     steps = array("b", [0]) * (count + 1)
     for value in similarity.sampled(sketch):
@@ -193,7 +206,7 @@ def _likely_starts(sketch: str, version: Version, length: int) -> list[int]:
 
 @lru_cache(maxsize=4)
 def _lines_by_hash(version: Version) -> "dict[int, array[int]]":
-    """For each hashed feature, the lines that have it, counted from 0."""
+    """Map each hashed feature to the lines that have it, counted from 0."""
     found: dict[int, array[int]] = defaultdict(partial(array, "I"))
     first = 0
     for batch in line_batches(version.source):
@@ -206,7 +219,7 @@ def _lines_by_hash(version: Version) -> "dict[int, array[int]]":
 
 
 def _best_fit(anchor: Anchor, version: Version, span: tuple[int, int]) -> _Fit:
-    """Moves the edges a line at a time while the fit improves."""
+    """Move the edges a line at a time while the fit improves."""
     fits, count = {span: _fit(anchor, version, span)}, version.line_count
     for _ in range(_EDGE_MOVES):
         first, last = span

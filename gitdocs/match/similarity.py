@@ -38,7 +38,7 @@ _FILLER = frozenset(
 
 
 def word_batches(text: bytes) -> Iterable[list[str]]:
-    """The words of a text in order, in one list for each piece of the text."""
+    """Return the words of a text in order, in one list for each piece of the text."""
     spaced = text.translate(_SPACES).decode("utf-8", "replace")
     if len(spaced) <= pieces.PIECE_SIZE:
         return [_split(spaced)]
@@ -50,7 +50,7 @@ def _split(spaced: str) -> list[str]:
 
 
 def words(text: bytes) -> set[str]:
-    """The different words of a text, up to about `MOST_DISTINCT`."""
+    """Return the different words of a text, up to about `MOST_DISTINCT`."""
     found: set[str] = set()
     for batch in word_batches(text):
         found.update(batch)
@@ -60,12 +60,12 @@ def words(text: bytes) -> set[str]:
 
 
 def name_parts(name: str) -> frozenset[str]:
-    """`parseHTTPDate` and `parse_http_date` have the same."""
+    """Split a name into its words, so that `parseHTTPDate` and `parse_http_date` give the same."""
     return frozenset(map(str.lower, _NAME_PART.findall(name)))
 
 
 def changed_words(old: bytes, new: bytes) -> tuple[set[str], set[str]]:
-    """The words of the lines that a text lost, and of those that it gained."""
+    """Return the words of the lines that a text lost, and of those that it gained."""
     if not old or not new:
         return words(old), words(new)
     lost, gained, start = bytearray(), bytearray(), pieces.common_start(old, new)
@@ -76,7 +76,7 @@ def changed_words(old: bytes, new: bytes) -> tuple[set[str], set[str]]:
 
 
 def code(version: Version, start: int, end: int) -> bytes:
-    """The text between two offsets, without comments and docstrings."""
+    """Return the text between two offsets, without comments and docstrings."""
     edges = array("I", version.outline.comments)
     position = bisect_right(edges, start)
     cuts = [start] if position % 2 == 0 else []
@@ -86,7 +86,7 @@ def code(version: Version, start: int, end: int) -> bytes:
 
 
 def collected(batches: Iterable[list[str]]) -> Features:
-    """A set of features of bounded size, whose `hashed` values are those of all the features given.
+    """Collect features into a set of bounded size, whose `hashed` values are those of all the features given.
 
     Once it holds `MOST_DISTINCT` features, it takes only those that bring a new hash.
     """
@@ -106,7 +106,7 @@ def collected(batches: Iterable[list[str]]) -> Features:
 
 
 def _with_pairs(batches: Iterable[list[str]]) -> Iterator[list[str]]:
-    """Each batch of words, with every pair of neighbours that ends in it."""
+    """Return each batch of words, with every pair of neighbours that ends in it."""
     last: list[str] = []
     for batch in batches:
         yield [*batch, *map(" ".join, pairwise(last + batch))]
@@ -114,12 +114,12 @@ def _with_pairs(batches: Iterable[list[str]]) -> Iterator[list[str]]:
 
 
 def text_features(text: bytes) -> Features:
-    """The words of a text, and its pairs of neighbouring words."""
+    """Return the words of a text, and its pairs of neighbouring words."""
     return collected(_with_pairs(word_batches(text)))
 
 
 def line_hashes(line: bytes) -> set[int]:
-    """The same as `hashed(text_features(line))`, but quicker for a short line."""
+    """Return the same as `hashed(text_features(line))`, but quicker for a short line."""
     if len(line) > pieces.PIECE_SIZE:
         return hashed(text_features(line))
     (found,) = word_batches(line)
@@ -138,7 +138,7 @@ def entity_features(version: Version, entity: Entity) -> Features:
 
 
 def _without_name(batches: Iterable[list[str]], name: str) -> Iterator[list[str]]:
-    """The batches, without the first occurrence of each word of the name."""
+    """Return the batches, without the first occurrence of each word of the name."""
     wanted = list(chain.from_iterable(word_batches(name.encode())))
     for batch in batches:
         absent = []
@@ -152,7 +152,7 @@ def _without_name(batches: Iterable[list[str]], name: str) -> Iterator[list[str]
 
 
 def telling_words(text: bytes, besides: str = "") -> int:
-    """How many different words say something. `pass` and `return None` have none."""
+    """Return how many different words say something. `pass` and `return None` have none."""
     return sum(word.lower() not in _FILLER for word in words(text) - {besides})
 
 
@@ -174,7 +174,7 @@ def in_order(features: Iterable[str]) -> Sequence[int]:
 
 
 def sketch(features: Iterable[str]) -> str:
-    """A sample of the features, hashed. Two texts sample the same features, so their sketches can be compared."""
+    """Return a hashed sample of the features. All texts sample the same ones, so sketches can be compared."""
     return "".join(f"{value:04x}" for value in in_order(features)[:SKETCH_SIZE])
 
 
@@ -188,12 +188,12 @@ def sample_size(sketched: str) -> int:
 
 
 def sampled(sketched: str) -> list[int]:
-    """The hashes that a sketch holds."""
+    """Return the hashes that a sketch holds."""
     return sorted(_sample(sketched))[:SKETCH_SIZE]
 
 
 def resemblance(sketched: str, hashes: Sequence[int]) -> float:
-    """An estimate of `dice` between the text that was sketched and another's hashes `in_order`; exact if short."""
+    """Estimate `dice` between a sketched text and another's hashes `in_order`. It is exact for short texts."""
     sample = _sample(sketched)
     others = hashes[: bisect_right(hashes, max(sample))] if len(sample) >= SKETCH_SIZE else hashes
     return 2 * len(sample.intersection(others)) / (len(sample) + len(others)) if sample or others else 1.0

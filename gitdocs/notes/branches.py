@@ -110,13 +110,14 @@ def _holding(
     bound = [record for record in found if record.binding.on]
 
     def ranked(record: Record) -> Record:
+        known = set(record.supersedes)
         earlier = [
             other.id
             for other in (bound if record.binding.on else ())
-            if record.field in (other.field, REMOVED) and record.id not in other.supersedes
+            if other.id not in known and record.field in (other.field, REMOVED) and record.id not in other.supersedes
             if comes_before(other.binding.on, record.binding.on)
         ]
-        return replace(record, supersedes=tuple({*record.supersedes, *earlier})) if earlier else record
+        return replace(record, supersedes=tuple(known.union(earlier))) if earlier else record
 
     return list(map(ranked, found))
 

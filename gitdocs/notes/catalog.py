@@ -69,7 +69,10 @@ class Catalog:
         return self.db.get("catalog", tuple[int, list[str | None]]) or (0, [None] * len(Visibility))
 
     def _tips(self) -> list[str | None]:
-        """A record that moves between refs while they are read is missed in none, since each is read again."""
+        """Return the commit of each ref.
+
+        If the shared one moves meanwhile they are read again, so no record is missed.
+        """
         repo = self.repo
         if not repo.has_private_refs():
             return [store.ref_of(repo, Visibility.SHARED).tip(), None, None]
@@ -140,14 +143,14 @@ class Catalog:
         self.db.executemany("INSERT OR IGNORE INTO annotated VALUES (?, ?, ?, ?)", annotated)
 
     def keyed(self, note: str) -> dict[Visibility, list[Keyed]]:
-        """A note's records in each ref."""
+        """Return a note's records in each ref."""
         found: dict[Visibility, list[Keyed]] = {visibility: [] for visibility in Visibility}
         for ref, path, body in self.db.execute("SELECT ref, path, lines FROM note_lines WHERE note = ?", (note,)):
             found[ref] += [Keyed(path.replace("/", ""), record) for record in records.parse_all(records.split(body))]
         return found
 
     def stored(self, note: str) -> tuple[list[Record], bool, str]:
-        """A note's records, whether it is private, and the blob that it was first written on."""
+        """Return a note's records, whether it is private, and the blob that it was first written on."""
         keyed = self.keyed(note)
         home = next((key for own in keyed.values() for key, record in own if record.field != records.ANCHOR), "")
         return _records_of(keyed), bool(keyed[Visibility.PRIVATE]), home
@@ -156,29 +159,29 @@ class Catalog:
         return self.stored(note)[0] + self.visitors.get(note, [])
 
     def keys_of(self, note: str) -> set[str]:
-        """The blobs under which a note has records."""
+        """Return the blobs under which a note has records."""
         rows = self.db.execute("SELECT path FROM note_lines WHERE note = ?", (note,))
         return {path.replace("/", "") for (path,) in rows}
 
     def keys_in_use(self) -> set[str]:
-        """The blobs that an anchor is stored under, even that of a removed note."""
+        """Return the blobs that an anchor is stored under, even that of a removed note."""
         rows = self.db.execute("SELECT path FROM note_lines WHERE instr(lines, ?)", (b'"anchor"',))
         return {path.replace("/", "") for (path,) in rows}
 
     def shared_records(self, note: str, but: set[bytes]) -> list[Record]:
-        """The records of a note that is not private, withheld ones included, other than the lines `but`."""
+        """Return the records of a note that is not private, withheld ones included, other than the lines `but`."""
         rows = self.db.execute("SELECT lines FROM note_lines WHERE note = ? AND ref != ?", (note, Visibility.PRIVATE))
         return records.parse_all(line for (body,) in rows for line in records.split(body) - but)
 
     def withheld(self) -> set[str]:
-        """The notes that have withheld records."""
+        """Return the notes that have withheld records."""
         self.refresh()
         return {
             note for (note,) in self.db.execute("SELECT note FROM note_lines WHERE ref = ?", (Visibility.WITHHELD,))
         }
 
     def hidden(self) -> set[str]:
-        """The notes that this catalog does not show."""
+        """Return the notes that this catalog does not show."""
         query = f"SELECT id FROM notes WHERE flags > 0 AND NOT ({self._visible})"
         return set() if self.with_private else {note for (note,) in self.db.execute(query)}
 
@@ -206,7 +209,7 @@ class Catalog:
         return [note for (note,) in self.db.execute(query, (time,))]
 
     def written_on(self, paths: Collection[str]) -> dict[str, StoredNote]:
-        """The notes with an anchor on one of `paths`."""
+        """Return the notes with an anchor on one of `paths`."""
         return self.notes(
             {note for (note,) in self.db.among("SELECT note FROM annotated WHERE path IN ?*", list(paths))}
         )
@@ -218,7 +221,7 @@ class Catalog:
         return self.notes({note for (note,) in rows})
 
     def changed_since(self, generation: int) -> dict[str, StoredNote | None]:
-        """None stands for a note that is gone."""
+        """Return the notes that have changed since a generation. None stands for one that is gone."""
         rows = self.db.execute("SELECT id, folded FROM notes WHERE generation > ?", (generation,))
         return {note: msgspec.msgpack.decode(entry, type=StoredNote) if entry else None for note, entry in rows}
 
@@ -235,7 +238,7 @@ class Catalog:
         return bool(self.db.execute("SELECT 1 FROM notes WHERE flags > 0 AND flags & ?", (UNCOMMITTED,)).fetchone())
 
     def unreadable(self) -> dict[str, int]:
-        """How many lines this version cannot read, by the blob that they are stored under."""
+        """Return how many lines this version cannot read, by the blob that they are stored under."""
         notes = [_UNREADABLE, *self.flagged(ANCHORLESS)]
         found: dict[str, int] = {}
         for path, lines in self.db.among("SELECT path, lines FROM note_lines WHERE note IN ?*", notes):
@@ -244,7 +247,7 @@ class Catalog:
         return found
 
     def search(self, terms: Collection[str]) -> dict[str, int]:
-        """The notes that have every term, anywhere in a word and in any case or accent, and how often they do."""
+        """Return the notes that have every term, anywhere in a word and in any case or accent, each with a count."""
         folded = list(dict.fromkeys(map(plain, terms)))
         longest = max(folded, key=len)
         rows = self.db.execute("SELECT id, words FROM notes WHERE instr(words, ?)", (longest,))
@@ -252,13 +255,13 @@ class Catalog:
 
 
 def _records_of(keyed: dict[Visibility, list[Keyed]]) -> list[Record]:
-    """Each record once, in the order of their text."""
+    """Return each record once, in the order of their text."""
     by_line = {record.line: record for own in keyed.values() for _, record in own}
     return [by_line[line] for line in sorted(by_line)]
 
 
 def plain(text: str) -> str:
-    """Without letter case, accents and line breaks."""
+    """Return a text without letter case, accents and line breaks."""
     if not text.isascii():
         text = "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
     return " ".join(text.casefold().replace("\0", " ").split())

@@ -19,7 +19,9 @@ def is_before(earlier: Anchor, later: Anchor) -> bool:
     if (earlier.fingerprint, earlier.attachment) == (later.fingerprint, later.attachment):
         return False
     ahead = earlier.descent.precedes if earlier.descent else ()
-    return earlier.id in later.past or (later.id not in earlier.past and not with_past([later]).isdisjoint(ahead))
+    if earlier.id in later.past:
+        return True
+    return bool(ahead) and later.id not in earlier.past and not with_past([later]).isdisjoint(ahead)
 
 
 def are_concurrent(one: Anchor, other: Anchor) -> bool:

@@ -143,7 +143,7 @@ def removals(records: Sequence[Record]) -> list[Record]:
 
 
 def is_removed(records: Sequence[Record]) -> bool:
-    """A removal yields to an edit that its author had not seen, unless it is a purge."""
+    """Whether these records remove the note. A removal yields to an edit that its author had not seen."""
     found = removals(records)
     if not found:
         return False

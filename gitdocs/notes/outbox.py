@@ -32,7 +32,7 @@ def notes(state: Database) -> set[str]:
 
 
 def among(state: Database, records: Collection[str]) -> set[str]:
-    """Those of the record ids that are in the outbox."""
+    """Return those of the record ids that are in the outbox."""
     return {record for (record,) in state.among("SELECT id FROM outbox WHERE id IN ?*", list(records))}
 
 

@@ -181,7 +181,7 @@ def with_value(record: Record, value: object) -> Record:
 
 
 def parse(line: bytes) -> Record | None:
-    """None for a line that this version cannot read. Such lines are kept as they are."""
+    """Return None for a line that this version cannot read. Such lines are kept as they are."""
     if len(line) > MAX_LINE_BYTES:
         return None
     try:
@@ -198,7 +198,7 @@ def parse(line: bytes) -> Record | None:
 
 
 def parse_all(lines: Iterable[bytes]) -> list[Record]:
-    """Those that can be read, once each, in the order of their text."""
+    """Return the records that can be read, once each, in the order of their text."""
     return list(filter(None, map(parse, sorted(set(lines)))))
 
 
@@ -210,7 +210,7 @@ def by_note(found: Iterable[Record]) -> dict[str, list[Record]]:
 
 
 def ids_with_past(found: Iterable[Record]) -> set[str]:
-    """What a record supersedes in order to supersede these, and with them all that they did."""
+    """Return the ids of these records, and of all that they supersede."""
     return {name for record in found for name in (record.id, *record.supersedes)}
 
 
@@ -223,7 +223,7 @@ def join(lines: Iterable[bytes]) -> bytes:
 
 
 def without_purged(lines: set[bytes]) -> set[bytes]:
-    """The one exception to merging by union: a purge leaves nothing of its note but itself."""
+    """Drop the records of purged notes. This is the one exception to merging by union."""
     removals = (parse(line) for line in lines if b'"purge"' in line)
     purged = {record.note for record in removals if record and record.is_purge}
     if not purged:

@@ -15,7 +15,7 @@ from gitdocs.notes.records import Keyed
 
 
 def missing(catalog: Catalog, state: Database, from_history: bool) -> list[Keyed]:
-    """Each with the blob that it belongs under. What a push left out or a purge erased is not missed."""
+    """Return the lost records with their blobs. What a push left out or a purge erased is not lost."""
     repo, objects = catalog.repo, catalog.repo.shared
     tip = objects.id_of(NOTES_REF)
     catalog.refresh()
@@ -39,7 +39,7 @@ def missing(catalog: Catalog, state: Database, from_history: bool) -> list[Keyed
 
 
 def _foreign_steps(repo: Repo) -> Iterator[tuple[str, str | None]]:
-    """The notes before and after each commit, and each move of the ref, that we did not make."""
+    """Return the notes before and after each commit, and each move of the ref, that we did not make."""
     objects = repo.shared
     log = [
         entry for entry in damage.reflog(objects, repo.common_dir, NOTES_REF) if objects.id_of(entry[0] + "^{commit}")

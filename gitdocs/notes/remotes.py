@@ -45,7 +45,7 @@ def remember_renamed(repo: Repo, state: Database) -> None:
 
 
 def last_merged(repo: Repo, state: Database) -> str | None:
-    """The commit of the default remote's notes that was merged last, if the clone still has it."""
+    """Return the commit of the default remote's notes that was merged last, if the clone still has it."""
     synced = state.get(_KEY, _Synced)
     return synced.tip if synced and synced.tip and repo.shared.id_of(synced.tip + "^{commit}") else None
 
@@ -55,7 +55,7 @@ def was_pulled(repo: Repo, remote: str) -> bool:
 
 
 def _pulled_mark(repo: Repo, remote: str) -> str:
-    """An empty file, so that a read need not open the clone's state, which it cannot do on a full disk."""
+    """Return the path of an empty file that marks a pull. Unlike the clone's state, it opens on a full disk."""
     address = encode(repo.setting(f"remote.{remote}.url"))
     return os.path.join(repo.common_dir, "tdocs", f"pulled-{crc32(address):08x}")
 

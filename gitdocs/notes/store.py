@@ -66,7 +66,7 @@ class NotesRef(NamedTuple):
         self.update(lambda tip: self._commit(tip, added, removed, tip, identity, message))
 
     def rewrite(self, added: Bodies, removed: Bodies, parent: str | None, identity: str, message: str) -> None:
-        """Like `change`, but the ref's history since `parent` is replaced, so that it shows no removed line."""
+        """Do as `change` does, but replace the ref's history since `parent`, so that it shows no removed line."""
         self.update(lambda tip: self._commit(tip, added, removed, parent, identity, message))
 
     def _commit(
@@ -101,7 +101,7 @@ def writing(repo: Repo) -> Iterator[None]:
 
 
 def attempts(what: str) -> Iterator[int]:
-    """Turns for a compare-and-swap, with growing random pauses between them, and an error in the end."""
+    """Yield turns for a compare-and-swap, with growing random pauses between them. Raise in the end."""
     deadline = time.monotonic() + _PATIENCE_SECONDS
     attempt = 0
     yield attempt
@@ -122,7 +122,7 @@ def bodies_of(stored: Iterable[records.Keyed]) -> Bodies:
 
 
 def key_of(objects: Objects, path: str) -> str | None:
-    """The blob that an entry of the notes tree annotates, if it is a note."""
+    """Return the blob that an entry of the notes tree annotates, if it is a note."""
     key = path.replace("/", "")
     return key if len(key) == len(objects.null) and not key.strip("0123456789abcdef") else None
 
@@ -132,7 +132,7 @@ def differing(objects: Objects, one: str | None, other: str | None) -> set[str]:
 
 
 def _entries(objects: Objects, tip: str | None, key: str) -> Iterator[tuple[str, str]]:
-    """The path and blob of each entry for `key`. Git fans out as the tree grows, and merges can mix depths."""
+    """Return the path and blob of each entry for `key`. Git fans out as the tree grows, and merges can mix depths."""
     folder, tree = "", tip
     while tree:
         entries = objects.tree(tree)
@@ -174,7 +174,7 @@ def commit(
 
 
 def _paths(key: str) -> Iterator[str]:
-    """Where git looks for a note: `ab/cd…`, then `ab/cd/ef…` and so on. It joins all that it finds."""
+    """Return where git looks for a note: `ab/cd…`, then `ab/cd/ef…` and so on. It joins all that it finds."""
     folder = ""
     while len(key) > 2:
         folder, key = f"{folder}{key[:2]}/", key[2:]

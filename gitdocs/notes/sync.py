@@ -158,7 +158,10 @@ def push(
 
 
 def _despite_races(repo: Repo, endpoint: Endpoint, what: str, attempt: Callable[[], None]) -> None:
-    """A stale lock or a rule of the server reads like a lost race, but leaves the remote's notes where they were."""
+    """Try again while others move the ref.
+
+    A stale lock or a rule of the server looks like a lost race too, but leaves the remote's notes where they were.
+    """
     refusals = Counter[str | None]()
     for _ in store.attempts(what):
         try:
@@ -171,7 +174,7 @@ def _despite_races(repo: Repo, endpoint: Endpoint, what: str, attempt: Callable[
 
 
 def outgoing(catalog: Catalog, state: Database, theirs: str | None) -> Outgoing:
-    """What a remote at the commit `theirs` lacks, without the records that later ones have replaced."""
+    """Return what a remote at the commit `theirs` lacks, without the records that later ones have replaced."""
     objects = catalog.repo.shared
     copies, tip = outbox.bodies(state), objects.id_of(transport.NOTES_REF)
     catalog.refresh()

@@ -68,7 +68,7 @@ class Transaction:
         author: str = "",
         time: str = "",
     ) -> str:
-        """`id`, `author` and `time` are for notes that were first written somewhere else."""
+        """Add a note, and return its id. `id`, `author` and `time` are for one that was first written elsewhere."""
         note = id or records.new_note_id(self._second)
         stamp = (author or self._author, time or self._time)
         self._add(private, anchor.blob, records.make(note, ANCHOR, anchor.bare(), *stamp, id=note))
@@ -83,7 +83,7 @@ class Transaction:
         return self._author, self._time
 
     def adopt(self, key: str, record: Record, private: bool) -> None:
-        """A record that is ready made, to be stored under the blob `key`."""
+        """Add a record that is ready made, to be stored under the blob `key`."""
         self._add(private, key, record)
 
     def set_field(
@@ -170,7 +170,7 @@ class Transaction:
             self._annotated += [link.anchor for link in record.value if link.anchor and link.anchor.uncommitted]
 
     def commit(self, message: str) -> None:
-        """If this raises, nothing was written."""
+        """Store the changes. If this raises, nothing was written."""
         repo = self._catalog.repo
         repo.require_writable()
         private_ref, private = store.ref_of(repo, Visibility.PRIVATE), store.bodies_of(self._pending[True])

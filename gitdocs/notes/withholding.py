@@ -83,7 +83,7 @@ def has_travelled(catalog: Catalog, state: Database, note: str) -> bool:
 
 
 def original_basis(state: Database, basis: Anchor) -> Anchor:
-    """The uncommitted anchor that a concealed basis stands for, in the clone that concealed it."""
+    """Return the uncommitted anchor that a concealed basis stands for, in the clone that concealed it."""
     return (state.get(f"basis {basis.blob}", Anchor) if basis.unplaced else None) or basis
 
 
@@ -107,13 +107,10 @@ def _plan(moves: _Moves, catalog: Catalog, state: Database, note: str, new: list
 
 
 def _sorted_out(state: Database, travelled: list[Keyed], local: list[Keyed]) -> tuple[list[Keyed], list[Keyed]]:
-    """Of one note's records that only this clone has: those that may travel, and those to withhold."""
+    """Split the records of one note that only this clone has into those that may travel and those to withhold."""
     public = [keyed.record for keyed in travelled]
     if any(record.is_purge for record in (*public, *(keyed.record for keyed in local))):
-        purges = [keyed for keyed in local if keyed.record.is_purge]
-        # A purge must lie under each blob of the note, where it makes a merge drop the other records.
-        everywhere = [Keyed(key, keyed.record) for key in {keyed.key for keyed in travelled} for keyed in purges]
-        return everywhere, [] if travelled else purges
+        return _of_purged(travelled, local)
     local = _with_committed_anchors(state, local)
     known = [*public, *(keyed.record for keyed in local)]
     anchors = anchors_of(
@@ -133,8 +130,16 @@ def _sorted_out(state: Database, travelled: list[Keyed], local: list[Keyed]) -> 
     return sendable, held
 
 
+def _of_purged(travelled: list[Keyed], local: list[Keyed]) -> tuple[list[Keyed], list[Keyed]]:
+    """Keep only the purge of a note, and send it only if the note has travelled."""
+    purges = [keyed for keyed in local if keyed.record.is_purge]
+    # A purge must lie under each blob of the note, where it makes a merge drop the other records.
+    everywhere = [Keyed(key, keyed.record) for key in {keyed.key for keyed in travelled} for keyed in purges]
+    return everywhere, [] if travelled else purges
+
+
 def _with_committed_anchors(state: Database, local: list[Keyed]) -> list[Keyed]:
-    """The records without the uncommitted anchors that a committed one has replaced."""
+    """Return the records without the uncommitted anchors that a committed one has replaced."""
     local = [Keyed(key, _with_basis_concealed(state, record)) for key, record in local]
     anchors = anchors_of([keyed.record for keyed in local if not keyed.record.is_bound])
     committed = [record for record in anchors if not record.is_uncommitted]
@@ -151,7 +156,7 @@ def _with_committed_anchors(state: Database, local: list[Keyed]) -> list[Keyed]:
 
 
 def _with_basis_concealed(state: Database, record: Record) -> Record:
-    """A note that was written for text which was never committed stays stale, without saying what that text was."""
+    """Hide which uncommitted text a note was written for. The note stays stale all the same."""
     anchor = record.value
     if record.field != ANCHOR or anchor.uncommitted or not (anchor.basis and anchor.basis.uncommitted):
         return record

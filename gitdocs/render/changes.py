@@ -59,7 +59,7 @@ def marker(change: Change) -> tuple[str, str]:
 
 
 def source_of(change: Change) -> str:
-    """Where a moved or renamed thing was, without repeating what is the same."""
+    """Return where a moved or renamed thing was, without repeating what is the same."""
     before, after = change.before, change.after
     if not before or not after or (before.path, before.name) == (after.path, after.name):
         return ""
@@ -133,7 +133,7 @@ def text(diff: Diff) -> Iterator[Line]:
 
 
 def note_line(note: Note, under: Place | None = None) -> Line:
-    """It names its own target, if that is not the one that it stands `under`."""
+    """Describe a note in one line, with its own target if that is not the one that it stands `under`."""
     from gitdocs.render.notes import STATE_STYLES, gist
 
     where = ""

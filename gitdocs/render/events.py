@@ -24,7 +24,7 @@ def verb(event: Event) -> str:
 
 
 def listed(events: Iterable[Event]) -> Iterator[Line]:
-    """Events of many notes, each with its note and the beginning of its words."""
+    """List the events of many notes, each with its note and the beginning of its words."""
     for event in events:
         private = (" (private)" * event.private, "blue")
         where = f" on {event.target}" if event.target and event.field != "target" else ""
@@ -40,7 +40,7 @@ def listed(events: Iterable[Event]) -> Iterator[Line]:
 
 
 def timeline(events: Iterable[Event]) -> Iterator[Line]:
-    """One note's events, with each wording in full and numbered where it first appears."""
+    """List one note's events, with each wording in full where it first appears."""
     seen: set[int | None] = set()
     for event in events:
         number = f" wording {event.wording}" if event.wording else ""

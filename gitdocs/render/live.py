@@ -46,7 +46,7 @@ class Board:
         return [[*self._heading(), ("  Ctrl-C stops", "dim")], [], *body, *foot]
 
     def entry(self, files: list[str] | None) -> Iterator[Line]:
-        """What has just happened to these files and to notes; or, with None, all that has changed."""
+        """Describe what has just happened to these files and to notes or, with None, all that has changed."""
         yield self._heading()
         own = [change for change in self._work.changes if files is None or change.place.path in files]
         shown = {note for change in own for note in change.notes}

@@ -22,7 +22,7 @@ def code(text: str) -> str:
 
 
 def fenced(text: str, language: str) -> list[str]:
-    """The lines of a code block that nothing in `text` can close."""
+    """Return the lines of a code block that nothing in `text` can close."""
     fence = fence_for(text)
     return [fence + language, *text.removesuffix("\n").split("\n"), fence]
 

@@ -25,7 +25,7 @@ NO_NOTES = "No notes yet. Write one with 'git tdocs annotate', or get your team'
 
 
 def gist(note: Note) -> str:
-    """One line."""
+    """Return the beginning of a note as one line."""
     stage = LIFECYCLES.get(note.lifecycle or "")
     text = (
         note.text
@@ -70,7 +70,7 @@ def body(note: Note, limit: int | None = None) -> list[Line]:
 
 
 def choices(note: Note) -> list[Line]:
-    """The numbered versions of a conflict or else the candidates, as `resolve --pick` counts them."""
+    """Return the numbered versions of a conflict or else the candidates, as `resolve --pick` counts them."""
     if not note.conflicts:
         return [
             [(f"{n}) ", "bold"), place.target, (f"  line {place.lines[0]}" * bool(place.name), "dim")]
@@ -108,7 +108,7 @@ def in_full(note: Note, where: str, evidence: bool = False) -> list[Line]:
 
 
 def brief(notes: Iterable[Note], verb: str, private: bool = False) -> Iterator[Line]:
-    """What a command that writes has done; with `private`, to the private side of a card that is also shared."""
+    """Say what a command has done. With `private`, it did so to the private side of a card that is also shared."""
     notes = list(notes)
     if len(notes) > 20:
         yield [f"{verb} {counted(len(notes), 'note')}."]
@@ -122,7 +122,7 @@ def brief(notes: Iterable[Note], verb: str, private: bool = False) -> Iterator[L
 
 
 def listing(answer: Listing, empty: str, with_advice: bool = False) -> Iterator[Line]:
-    """By file, the files in the order of their first note."""
+    """List notes by file, with the files in the order of their first note."""
     notes = answer.notes
     by_file: dict[str, list[Note]] = {}
     for note in notes:

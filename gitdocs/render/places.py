@@ -11,7 +11,7 @@ P = TypeVar("P", bound=Place)
 
 
 def local_name(place: Place) -> str:
-    """A place within its file."""
+    """Return the name of a place within its file."""
     if place.kind == "range":
         return (
             "line {}".format(*place.lines) if place.lines[0] == place.lines[1] else "lines {}-{}".format(*place.lines)
@@ -22,7 +22,7 @@ def local_name(place: Place) -> str:
 
 
 def outline(places: Iterable[P], lead: Callable[[P], Line] = lambda _: ()) -> Iterator[Line]:
-    """Entities under their files, each indented under its parent, with what `lead` puts before it."""
+    """List entities under their files, each indented under its parent, with what `lead` puts before it."""
     for number, (path, group) in enumerate(groupby(places, key=lambda place: place.path)):
         yield from [[]] * bool(number)
         yield [(path, "bold")]

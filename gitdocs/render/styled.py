@@ -14,7 +14,7 @@ _CONTROL = re.compile(CONTROL + "|\n")
 
 
 def visible(text: str) -> str:
-    """Control characters, direction overrides and the stray bytes of file names, spelt out."""
+    """Spell out control characters, direction overrides and the stray bytes of file names."""
     return text if text.isascii() and text.isprintable() else _CONTROL.sub(_spell, text)
 
 

@@ -20,7 +20,7 @@ def indexing(ws: Workspace) -> Iterator[None]:
 
 
 def reindex(ws: Workspace) -> None:
-    """The caller is `indexing`."""
+    """Bring the index up to date with the working tree. The caller must be within `indexing`."""
     if ws.index.outlines.retry_failed_parses():
         rebuild(ws)  # Edges and placements were worked out without that file.
     graph.update(ws.index, ws.snapshot())  # first, as parsing for references gives the outlines too

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from gitdocs.model.address import ORDINAL, address
 from gitdocs.model.errors import TdocsError, did_you_mean
+from gitdocs.model.outline import Entity
 from gitdocs.model.snapshot import Snapshot
-from gitdocs.model.version import Spot
+from gitdocs.model.version import Spot, Version
 from gitdocs.workspace.paths import no_such_path, path_of
 from gitdocs.workspace.places import places_of
 from gitdocs.workspace.selectors import LISTED, choices_hint, entities_named, entity_named, line_range
@@ -38,7 +39,7 @@ def resolve(ws: Workspace, target: str, snapshot: Snapshot) -> Spot:
 
 
 def resolve_any(ws: Workspace, target: str, snapshot: Snapshot) -> "Spot | StoredNote":
-    """A note's id gives the note itself."""
+    """Return the spot that a target names or, for a note's id, the note itself."""
     if not target.strip() or len(target) > _MAX_LENGTH:
         raise TdocsError(
             f"the target is {'too long' if target.strip() else 'empty'}",
@@ -52,7 +53,7 @@ def resolve_any(ws: Workspace, target: str, snapshot: Snapshot) -> "Spot | Store
 
 
 def _former(ws: Workspace, target: str, snapshot: Snapshot) -> str:
-    """What became of the notes that were written on a target that is no longer there."""
+    """Return what became of the notes that were written on a target that is no longer there."""
     path = _SEPARATOR.split(target)[0]
     try:
         forms = {form + target[len(path) :]: form for form in (path_of(ws.repo, path), path)}
@@ -135,7 +136,7 @@ def note_id(ws: Workspace, prefix: str, removed_too: bool = False) -> str:
 
 
 def _file(ws: Workspace, argument: str, snapshot: Snapshot) -> tuple[str, str] | None:
-    """From the current directory or, as targets are printed, from the root."""
+    """Find a file's path and blob, from the current directory or else from the root."""
     try:
         forms = [path_of(ws.repo, argument), argument]
     except TdocsError:
@@ -160,7 +161,7 @@ def _in_a_file(ws: Workspace, target: str, snapshot: Snapshot) -> Spot | None:
 
 
 def _anywhere(ws: Workspace, target: str, snapshot: Snapshot) -> Spot:
-    """A name without its file: `route`, `Flask.route` or `flask.app.Flask.route`."""
+    """Find an entity by a name without its file, such as `route`, `Flask.route` or `flask.app.Flask.route`."""
     lines = _LINES.fullmatch(target)
     path = _SEPARATOR.split(lines[1] if lines else target)[0]
     if ":" in path and _file(ws, file := path.partition(":")[0], snapshot):
@@ -170,18 +171,7 @@ def _anywhere(ws: Workspace, target: str, snapshot: Snapshot) -> Spot:
     numbered = ORDINAL.fullmatch(target)
     name = (numbered[1] if numbered else target).replace("::", ".")
     sources = ws.index.scope.sources(snapshot)
-    found = []
-    for version in ws.index.outlines.naming(sources, name.rpartition(".")[2]):
-        version = ws.index.outlines.recovered_from_commit(snapshot, version)
-        module = "." + re.sub(r"(/(__init__|index|mod))?\.[^./]*\Z", "", version.path).replace("/", ".")
-        package = module.rpartition(".")[0]
-        for entity in version.entities:
-            full = (f"{module}.{entity.name}", f"{package}.{entity.name}")
-            if entity.kind != "section" and any(form.endswith(f".{name}") for form in full):
-                found.append((version, entity))
-    # Code comes before the keys of data files, and a whole name before the end of a longer one.
-    found = [item for item in found if item[1].kind != "key"] or found
-    found = [item for item in found if item[1].name == name and "." in name] or found
+    found = _entities_called(ws, name, sources, snapshot)
     if numbered and len({version.path for version, _ in found}) == 1:
         found = found[int(numbered[2]) - 1 : int(numbered[2])] or found * 2
     if len(found) == 1:
@@ -193,16 +183,37 @@ def _anywhere(ws: Workspace, target: str, snapshot: Snapshot) -> Spot:
     error = _not_a_file(ws, path, snapshot)
     if path != target or not error.message.startswith("no file") or error.hint.startswith("did you"):
         raise error
+    raise TdocsError(f"no file, entity or note is called '{target}'", _similar_names(ws, name, sources))
+
+
+def _entities_called(
+    ws: Workspace, name: str, sources: dict[str, str], snapshot: Snapshot
+) -> list[tuple[Version, Entity]]:
+    """Return the entities whose dotted name, with its module or package before it, ends in `name`."""
+    found = []
+    for version in ws.index.outlines.naming(sources, name.rpartition(".")[2]):
+        version = ws.index.outlines.recovered_from_commit(snapshot, version)
+        module = "." + re.sub(r"(/(__init__|index|mod))?\.[^./]*\Z", "", version.path).replace("/", ".")
+        package = module.rpartition(".")[0]
+        for entity in version.entities:
+            full = (f"{module}.{entity.name}", f"{package}.{entity.name}")
+            if entity.kind != "section" and any(form.endswith(f".{name}") for form in full):
+                found.append((version, entity))
+    # Code comes before the keys of data files, and a whole name before the end of a longer one.
+    found = [item for item in found if item[1].kind != "key"] or found
+    return [item for item in found if item[1].name == name and "." in name] or found
+
+
+def _similar_names(ws: Workspace, name: str, sources: dict[str, str]) -> str:
     start = name.rpartition(".")[2][:3]
     names = {
-        form: address(v, e)
+        form: address(version, entity)
         for spelling in dict.fromkeys((start, start.lower(), start.capitalize()))
-        for v in ws.index.outlines.naming(sources, spelling)
-        for e in v.entities
-        for form in (e.name, e.short)
+        for version in ws.index.outlines.naming(sources, spelling)
+        for entity in version.entities
+        for form in (entity.name, entity.short)
     }
-    hint = did_you_mean(name, names, "'git tdocs entities' lists the entities", spelt=names.__getitem__)
-    raise TdocsError(f"no file, entity or note is called '{target}'", hint)
+    return did_you_mean(name, names, "'git tdocs entities' lists the entities", spelt=names.__getitem__)
 
 
 def _not_a_file(ws: Workspace, argument: str, snapshot: Snapshot) -> TdocsError:

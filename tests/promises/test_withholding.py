@@ -224,3 +224,19 @@ def test_an_uncommitted_related_target_holds_back_no_other(team):
     first.commit()
     sync(first, second)
     assert [card["related"] for card in second.notes()] == [["auth.py::login", "new.py::connect"]]
+
+
+def test_a_rewording_on_uncommitted_text_sends_no_hash_of_its_lines(team):
+    first, _ = team
+    first.commit({"auth.py": SAFE.replace("vault.password()", "None")})
+    note = first.annotate("auth.py::connect")
+    first.text("push")
+    first.write({"auth.py": SECRET})
+    first.text("edit", note, "-m", "Reworded.")
+    first.text("confirm", note)
+    withheld = first.git("--git-dir=.git/tdocs/local.git", "grep", "-h", "descent", "refs/notes/withheld")
+    anchors = [json.loads(line)["value"] for line in withheld.splitlines()]
+    hashes = {it for each in anchors for it in (each["tally"], *map(each["descent"].get, ("added", "delta"))) if it}
+    first.commit({"auth.py": SAFE})
+    assert (len(hashes), first.json("push")["sent"]) == (3, 1)
+    assert not any(f'"{each}"'.encode() in every_object(remote_of(first)) for each in hashes)

@@ -42,7 +42,7 @@ class Plan(Struct, frozen=True):
 
 
 def relative(ws: Workspace, path: str) -> str:
-    """From the root, for a path inside the repository."""
+    """Return a path inside the repository as from its root, and any other as it is."""
     if not os.path.isabs(path):
         return path
     inside = os.path.relpath(canonical(to_os(path)), canonical(ws.repo.root))
@@ -50,7 +50,7 @@ def relative(ws: Workspace, path: str) -> str:
 
 
 def plan(ws: Workspace, run: Run, text: str | None, source: str, private: bool) -> Plan:
-    """One note for each conversation and target. `text` stands for the reasons that the conversation gives."""
+    """Plan one note for each conversation and target. `text` replaces the reasons that the conversation gives."""
     edits = [edit for session in run.data.sessions for edit in session.edits]
     finder = _Finder(ws, min((dates.seconds(edit.timestamp) or 0 for edit in edits), default=0))
     wanted: dict[tuple[Spot, str], dict[str, None]] = {}
@@ -81,7 +81,7 @@ def plan(ws: Workspace, run: Run, text: str | None, source: str, private: bool) 
 
 
 def remove_private_twins(ws: Workspace, shared: Sequence[Note]) -> None:
-    """What was saved privately and is now shared, word for word, would show twice."""
+    """Remove the private notes that have now been shared word for word, and would show twice."""
     said = {(note.place.target, note.text) for note in shared if note.place}
     paths = {note.place.path for note in shared if note.place}
     beside = by_id(ws, ws.placements().in_files(ws.snapshot(), paths), ws.snapshot()) if paths else []
@@ -90,7 +90,7 @@ def remove_private_twins(ws: Workspace, shared: Sequence[Note]) -> None:
 
 
 def _told(ws: Workspace, paths: Iterable[str], private: bool) -> dict[Spot, list[str]]:
-    """The texts on each spot. A private note does not stand in for one that is to be shared."""
+    """Return the texts on each spot. A private note does not stand in for one that is to be shared."""
     placements = ws.placements().in_files(ws.snapshot(), set(paths))
     told: dict[Spot, list[str]] = {}
     for entry in ws.placements().notes_at(placements).values():
@@ -107,7 +107,7 @@ class _Finder:
         self._now = cache(self._follow)
 
     def spots(self, edit: Edit) -> Iterator[Spot]:
-        """The file and the entities, in the working tree."""
+        """Return the file and the entities, in the working tree."""
         stages, file = self._life(relative(self._ws, edit.path))
         yield from [file] if file else []
         for stage, entity, removed in traces(edit, stages):
@@ -122,7 +122,7 @@ class _Finder:
         }
 
     def _follow(self, stage: Stage, entity: Entity | None) -> Spot | None:
-        """As a note written there would go."""
+        """Follow an entity to the working tree, as a note that was written on it would go."""
         ws = self._ws
         spot = stage.version.spot(entity) if entity else Spot(stage.version.path, stage.version.blob)
         if stage.snapshot.live:
@@ -130,7 +130,7 @@ class _Finder:
         return ws.placements().of_anchor(ws.snapshot(), anchors.make(ws.index, spot, stage.snapshot)).spot
 
     def _life_of(self, path: str) -> tuple[list[Stage], Spot | None]:
-        """A file's versions from just before the run's first edit, through a move, and the file as it is now."""
+        """Return a file's versions from just before the run's first edit, through a move, and the file as it is now."""
         if not is_file_path(path):
             return [], None
         stages = self._stages(path)

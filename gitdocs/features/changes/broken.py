@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def broken(
     ws: Workspace, changes: Sequence[Change], old: Snapshot, new: Snapshot, cache: "ComparisonCache | None" = None
 ) -> list[Affected]:
-    """What still refers to something that `changes` deleted, renamed or moved."""
+    """Return what still refers to something that `changes` deleted, renamed or moved."""
     with open_graph(ws, new) as entities:
         left = edges_into_gaps(ws, entities, changes, old, new, cache)
         return as_affected(ws, entities, reach.dependents(entities, {}, 1, left), new, {edge.target for edge in left})

@@ -36,7 +36,7 @@ class Diff(Struct, frozen=True):
 
 
 def sides(ws: Workspace, revisions: Sequence[str], staged: bool = False) -> tuple[Snapshot, Snapshot]:
-    """As `git diff` reads them; but with no revision, the old side is HEAD."""
+    """Read revisions as `git diff` does, except that with none the old side is HEAD."""
     repo = ws.repo
     if len(revisions) == 1 and ".." in revisions[0]:
         symmetric = "..." in revisions[0]
@@ -72,16 +72,7 @@ def between(
     cache: "ComparisonCache | None" = None,
 ) -> Diff:
     step = Step(ws.index, old, new, seen=lambda: journal.moves(ws.index, new.commit) if new.live else {})
-    files = [change for change in step.files if is_under(change.old_path, under) or is_under(change.new_path, under)]
-    found = compare(step, files)
-    if len(files) < len(step.files) and any(None in (d.before, d.after) for d in found):
-        # What looks added or deleted within these paths may have moved across their border.
-        found = [
-            d
-            for d in differences(step, step.files)
-            if any(side and is_under(side.version.path, under) for side in (d.before, d.after))
-        ]
-
+    found = _differences_under(step, under, compare)
     afters = _places(ws, [d.after for d in found], new)
     deleted = _places(ws, [None if d.after else d.before for d in found], old)
     befores = _places(ws, [d.before if d.after else None for d in found], old, keyed=False)
@@ -98,6 +89,21 @@ def between(
     from gitdocs.features.notes.presenting import by_id
 
     return Diff(changes, by_id(ws, ids, new), broken)
+
+
+def _differences_under(
+    step: Step, under: Sequence[str], compare: Callable[[Step, list[FileChange]], list[Difference]]
+) -> list[Difference]:
+    files = [change for change in step.files if is_under(change.old_path, under) or is_under(change.new_path, under)]
+    found = compare(step, files)
+    if len(files) < len(step.files) and any(None in (d.before, d.after) for d in found):
+        # What looks added or deleted within these paths may have moved across their border.
+        found = [
+            d
+            for d in differences(step, step.files)
+            if any(side and is_under(side.version.path, under) for side in (d.before, d.after))
+        ]
+    return found
 
 
 def _can_be_referred_to(side: Side | None) -> bool:

@@ -1,11 +1,14 @@
 """Which notes have changed their state or place since the last look."""
 
+from collections.abc import Hashable
+
 from gitdocs.features.notes.presenting import by_id, position
 from gitdocs.follow.values import Placement, Subject
 from gitdocs.model.results import Note
 from gitdocs.workspace.workspace import Workspace
 
-_Standing = tuple[object, ...]
+_Standing = Hashable
+"""It is only compared."""
 
 
 class Standings:

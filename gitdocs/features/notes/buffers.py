@@ -63,7 +63,7 @@ def editing(ws: Workspace, viewed: Buffer, others: Iterable[Buffer] = ()) -> Ite
 
 
 def _blob_of(ws: Workspace, text: str, saved: str | None) -> str:
-    """The blob of a buffer's text, which can then be read like any other. The text is only held in memory."""
+    """Return the blob of a buffer's text, which can then be read like any other. The text is only held in memory."""
     before = ws.index.blobs.read(saved) if saved else b""
     data = _as_saved(text, before)
     if saved and data == before:
@@ -75,7 +75,7 @@ def _blob_of(ws: Workspace, text: str, saved: str | None) -> str:
 
 
 def _as_saved(text: str, saved: bytes) -> bytes:
-    """Editors hide a file's byte order mark, line ends and encoding. None of these must look like an edit."""
+    """Give a buffer the byte order mark, line ends and encoding of its file, which editors hide."""
     old = _lines(saved)
     new = _lines(text.encode(errors="replace"))
     if new != old:
@@ -96,7 +96,7 @@ def _is_utf8(line: bytes) -> bool:
 
 
 def marks(ws: Workspace, path: str) -> list[Marked]:
-    """The notes in a file, and those without a place that were last in it or may belong in it."""
+    """Return the notes in a file, and those without a place that were last in it or may belong in it."""
     placements = ws.placements().in_files(ws.snapshot(), [path]) | {
         key: placement
         for key, placement in ws.placements().lost(ws.snapshot()).items()
@@ -112,12 +112,12 @@ def marks(ws: Workspace, path: str) -> list[Marked]:
 
 
 def lost(ws: Workspace) -> list[Note]:
-    """Every ambiguous or orphaned note."""
+    """Return every ambiguous or orphaned note."""
     return _notes(ws, ws.placements().lost(ws.snapshot()))
 
 
 def under(ws: Workspace, path: str, line: int) -> Under:
-    """On the innermost entity there and on ranges that hold the line. A file's own notes are on its first line."""
+    """Return the notes on the innermost entity and the ranges at a line. A file's own are on its first line."""
     placements = ws.placements().in_files(ws.snapshot(), [path])
     version = ws.index.outlines.version_in(ws.snapshot(), path) if placements else None
     innermost = version.around(line, line) if version else None
@@ -134,7 +134,7 @@ def under(ws: Workspace, path: str, line: int) -> Under:
 
 
 def subjects(ws: Workspace, path: str, first: int, last: int, selected: bool) -> list[Place]:
-    """What a note at the cursor or on a selection could be about, the likeliest first."""
+    """Return what a note at the cursor or on a selection could be about, the likeliest first."""
     version = ws.index.outlines.version_in(ws.snapshot(), path)
     return places_of(ws, _spots(version, first, last, selected), ws.snapshot()) if version else []
 

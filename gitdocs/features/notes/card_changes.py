@@ -47,7 +47,7 @@ def cards_on(ws: Workspace, spot: Spot, snapshot: Snapshot) -> list[StoredNote]:
 
 
 def card_of(ws: Workspace, target: str, private: bool, at: str | None = None) -> Note | None:
-    """The shared card of a target or its private one, never the two folded: what is edited must not mix them."""
+    """Return the shared card of a target or its private one, never the two folded: what is edited must not mix them."""
     snapshot = ws.snapshot(at)
     cards = [card for card in cards_on(ws, targets.resolve(ws, target, snapshot), snapshot) if card.private == private]
     return next(iter(present(ws, cards, snapshot, ws.placements().of(snapshot, cards))), None)
@@ -113,7 +113,7 @@ def card_fields(
 
 
 def _current_links(ws: Workspace, cards: list[StoredNote], snapshot: Snapshot) -> dict[str, RelatedTarget]:
-    """The cards' related targets, by where they are now."""
+    """Return the cards' related targets, by where they are now."""
     placements = ws.placements().with_related(snapshot, [card for card in cards if card.related])
     links = {}
     for card in cards:
@@ -132,6 +132,6 @@ def with_sibling_cards(ws: Workspace, entry: StoredNote, snapshot: Snapshot) -> 
 
 
 def editable(ws: Workspace, note: str) -> Note:
-    """A note as its editor should see it: a shared card without the private values that are shown on it."""
+    """Return a note as its editor should see it: a shared card without the private values that are shown on it."""
     entries = with_sibling_cards(ws, targets.note(ws, note), ws.snapshot())
     return present(ws, entries, ws.snapshot(), ws.placements().of(ws.snapshot(), entries))[0]

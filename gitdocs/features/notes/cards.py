@@ -12,7 +12,7 @@ CARD_FIELDS = tuple(field for field in SINGLE_FIELDS + LIST_FIELDS if field != "
 
 
 def fold_cards(cards: list[Note]) -> Note:
-    """Field by field. A private value stands in for the shared one without a conflict: it shows only here."""
+    """Join the cards of one target. A private value replaces the shared one without a conflict."""
     cards = sorted(cards, key=lambda card: (card.private, card.created, card.id))
     values: dict[str, Any] = {}
     conflicts = [conflict for card in cards for conflict in card.conflicts]
@@ -21,12 +21,7 @@ def fold_cards(cards: list[Note]) -> Note:
     for field in CARD_FIELDS:
         having = [card for card in cards if getattr(card, field)]
         if field in SINGLE_FIELDS:
-            # What the team disputes stays in sight until it is settled.
-            shared = [card for card in having if not card.private]
-            disputed = len({getattr(card, field) for card in shared}) > 1 or any(
-                conflict.field == field for card in shared for conflict in card.conflicts
-            )
-            having = shared if disputed else [card for card in having if card.private] or having
+            having = _deciding(field, having)
         hidden += [field] * any(card in own for card in having)
         values[field], others = combine(field, [getattr(card, field) for card in having])
         conflicts += others
@@ -37,8 +32,18 @@ def fold_cards(cards: list[Note]) -> Note:
     )
 
 
+def _deciding(field: str, having: list[Note]) -> list[Note]:
+    """Return the cards whose value of a single field is shown."""
+    # What the team disputes stays in sight until it is settled.
+    shared = [card for card in having if not card.private]
+    disputed = len({getattr(card, field) for card in shared}) > 1 or any(
+        conflict.field == field for card in shared for conflict in card.conflicts
+    )
+    return shared if disputed else [card for card in having if card.private] or having
+
+
 def versions_in_conflict(note: Note) -> list[tuple[str, object]]:
-    """The choices for the first field in conflict: the value shown, then the others."""
+    """Return the choices for the first field in conflict: the value shown, then the others."""
     field = note.conflicts[0].field
     if field == REMOVED:
         return [(REMOVED, False), (REMOVED, True)]

@@ -84,7 +84,7 @@ def past_of(ws: Workspace, spot: Spot, events: "list[FileEvent]") -> FilePast:
 
 
 def _content_hash(ws: Workspace, blob: str) -> str | None:
-    """The SHA-256 of a version that can be read, or that a scan saw before it was replaced."""
+    """Return the SHA-256 of a version that can be read, or that a scan saw before it was replaced."""
     from gitdocs.history import journal
 
     if ws.index.blobs.is_readable(blob):

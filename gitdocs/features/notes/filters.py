@@ -43,7 +43,7 @@ class FilteringCommand(Command, frozen=True, kw_only=True):
 
 
 def _wanted(values: Iterable[str]) -> set[str]:
-    """`a, b` is two values, and a tag can be typed as it is printed, after a `#`."""
+    """Split values at commas, and drop their case and the `#` that is printed before a tag."""
     return {part.strip().lstrip("#").casefold() for value in values for part in value.split(",")}
 
 

@@ -29,7 +29,7 @@ class Listing(Notes, frozen=True, omit_defaults=True):
 
 
 def warnings(ws: Workspace) -> list[str]:
-    """Says so if the clone has not got the default remote's notes. Cloning does not bring them."""
+    """Warn if the clone has not got the default remote's notes. Cloning does not bring them."""
     repo, remote = ws.repo, transport.default_remote(ws.repo)
     if ws.lacks_fetched_notes:
         return [f"The newest notes of {remote} cannot be read while it is out of reach; run 'git tdocs pull' later."]
@@ -46,7 +46,7 @@ def has_notes(ws: Workspace) -> bool:
 
 
 def by_id(ws: Workspace, ids: Collection[str], snapshot: Snapshot) -> list[Note]:
-    """In the order given. A card comes folded with the others on its target."""
+    """Return notes in the order given. A card comes folded with the others on its target."""
     entries = ws.catalog().notes(ids)
     ordered = [entries[note] for note in ids if note in entries]
     placements = ws.placements().of(snapshot, ordered)

@@ -10,7 +10,7 @@ from gitdocs.workspace.workspace import Workspace
 
 
 def erase(ws: Workspace, notes: Collection[str], annotated: set[str]) -> None:
-    """The notes are purged already. The copies of the blobs `annotated` go too, unless something else needs them."""
+    """Erase what is left of purged notes. The copies of the blobs `annotated` go unless others need them."""
     related = {
         anchor.blob for card in ws.catalog().notes(ws.catalog().flagged(CARD)).values() for anchor in card.all_anchors
     }

@@ -13,6 +13,6 @@ def clean_text(text: str) -> str:
 
 
 def clean_tags(tags: Iterable[str]) -> tuple[str, ...]:
-    """`a, b` is two tags, and a tag can be typed as it is printed, after a `#`."""
+    """Split tags at commas, and drop the `#` that is printed before a tag."""
     parts = (part.strip().lstrip("#").strip() for given in tags for part in given.split(","))
     return tuple(dict.fromkeys(filter(None, parts)))

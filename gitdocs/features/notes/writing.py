@@ -31,7 +31,7 @@ class Annotation(Struct, frozen=True):
 
 
 def annotate(ws: Workspace, annotations: Sequence[Annotation], at: str | None = None) -> Notes:
-    """All or nothing."""
+    """Write notes and change cards, all of them or none."""
     if len(annotations) > MAX_BATCH:
         raise TdocsError(f"the batch has {len(annotations):,} notes, and the limit is {MAX_BATCH:,}", "split it")
     snapshot, transaction = ws.snapshot(at), ws.begin()
@@ -58,7 +58,10 @@ def annotate(ws: Workspace, annotations: Sequence[Annotation], at: str | None = 
 
 
 def finish(ws: Workspace, transaction: Transaction, snapshot: Snapshot, message: str) -> Notes:
-    """Once the notes are stored, trouble in placing them is no failure: the user would write them again."""
+    """Store a transaction and return its notes.
+
+    Trouble in placing them afterwards is no failure, because the user would then write them again.
+    """
 
     def placed() -> Notes:
         ws.catalog().refresh()

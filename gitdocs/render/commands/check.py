@@ -19,7 +19,7 @@ def text(answer: Listing, command: CheckCommand, ws: Workspace) -> Iterable[Line
 
 
 def _github_annotations(answer: Listing) -> Iterator[Line]:
-    """Workflow commands, which GitHub Actions shows beside the lines of a pull request."""
+    """Yield workflow commands, which GitHub Actions shows beside the lines of a pull request."""
     yield from (["::warning::" + _escaped(warning, "%\r\n")] for warning in answer.warnings)
     for note in answer.notes:
         place = note.place or next(iter(note.candidates), None)

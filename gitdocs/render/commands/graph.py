@@ -51,7 +51,7 @@ def _as_text(graph: ShownGraph) -> Iterator[Line]:
 
 
 def _clusters(graph: ShownGraph) -> Iterator[tuple[str | None, list[tuple[Place, str]]]]:
-    """Entities in their files, each with its label; files and folders stand alone."""
+    """Group entities by their files, each with its label. Files and folders stand alone."""
     for path, places in groupby(graph.entities, key=lambda it: None if it.kind in ("file", "folder") else it.path):
         yield path, [(place, local_name(place) if path else place.target) for place in places]
 

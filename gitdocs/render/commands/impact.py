@@ -76,7 +76,7 @@ def _tests(found: Sequence[Affected]) -> Iterator[Line]:
 
 
 def _gaps(answer: Impact, everything: bool) -> Iterator[Line]:
-    """What a list of tests may lack. Names are indented, so that none can be taken for a test."""
+    """Return what a list of tests may lack. Names are indented, so that none can be taken for a test."""
     yield [("This list is a lower bound", "bold yellow"), ": other tests may break too."]
     if ends := answer.open_ends:
         yield [f"  The way to the tests cannot be followed beyond {counted(len(ends), 'place')}:"]

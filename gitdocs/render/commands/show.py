@@ -61,6 +61,26 @@ def _with_code(answer: Shown, source: Sequence[str], evidence: bool, everything:
         else:
             by_line.setdefault(start, []).append(note)
             wanted.update(range(start, min(end, start + _LINES_UNDER_A_NOTE - 1, len(source)) + 1))
+    yield from _code(answer, source, wanted, by_line, (first, last), evidence)
+    if answer.lost:
+        yield from [[], [("Last seen in this file", "bold")]]
+        for note in answer.lost:
+            yield from _note(answer, note, notes.whereabouts(note), evidence)
+    elif not answer.notes:
+        yield from [[]] * bool(wanted)
+        yield [("No notes here. Add one with: git tdocs annotate TARGET -m TEXT", "dim")]
+
+
+def _code(
+    answer: Shown,
+    source: Sequence[str],
+    wanted: set[int],
+    by_line: dict[int, list[Note]],
+    span: tuple[int, int],
+    evidence: bool,
+) -> Iterator[Line]:
+    """Print the lines `wanted`, each note above its first line, and a mark for each gap."""
+    first, last = span
     ranges = [note.place.lines for note in answer.notes if note.place and note.place.kind == "range"]
     width, previous = len(str(max(wanted, default=0))), first - 1
     margin = " " * width
@@ -79,13 +99,6 @@ def _with_code(answer: Shown, source: Sequence[str], evidence: bool, everything:
         previous = number
     if wanted and previous < last:
         yield [(f"{margin} ┆", "dim")]
-    if answer.lost:
-        yield from [[], [("Last seen in this file", "bold")]]
-        for note in answer.lost:
-            yield from _note(answer, note, notes.whereabouts(note), evidence)
-    elif not answer.notes:
-        yield from [[]] * bool(wanted)
-        yield [("No notes here. Add one with: git tdocs annotate TARGET -m TEXT", "dim")]
 
 
 def _note(answer: Shown, note: Note, where: str, evidence: bool) -> Iterator[Line]:
@@ -110,7 +123,7 @@ def _facts(file: FileFacts) -> Iterator[Line]:
 
 
 def _source(ws: Workspace, path: str, at: str | None = None) -> Sequence[str]:
-    """The lines of a file, whose path is given from the root. A binary file has none."""
+    """Return the lines of a file, whose path is given from the root. A binary file has none."""
     blob = ws.repo.blob(ws.snapshot(at), path)
     text = ws.index.blobs.read(blob) if blob else b""
     return SourceLines(b"" if is_binary(text) else text)

@@ -159,7 +159,7 @@ class ContextCommand(Command, frozen=True):
 
 
 def _share(left: int, main: _Part, notes: list[_Part], neighbours: list[_Part], other_notes: list[_Part]) -> None:
-    """Breadth before depth, and neither a long target nor a long note crowds out all the rest."""
+    """Share out the budget, breadth before depth, so that no long target or note crowds out the rest."""
     left -= main.passage.grow(left // 2, least=0) or main.passage.grow(left, most=0, least=0)
     for part in notes:
         left -= part.passage.grow(left, part.brief)
@@ -177,7 +177,7 @@ def _share(left: int, main: _Part, notes: list[_Part], neighbours: list[_Part], 
 def _neighbours(
     ws: Workspace, spot: Spot, snapshot: Snapshot, most: int
 ) -> tuple[list[_Neighbour], list[_Neighbour], tuple[int, int]]:
-    """The first dependencies and callers, and how many there are of each. A guess by name is not one."""
+    """Return the first dependencies and callers, and how many there are of each. A guess by name is not one."""
     from gitdocs.graph.testing import is_test_file
 
     version = ws.index.outlines.version_of(spot)
@@ -240,7 +240,7 @@ def _reference(spot: Spot, first: int, shown: int, complete: bool) -> str:
 def _notes(
     ws: Workspace, spot: Spot, neighbours: list[Spot], snapshot: Snapshot, private: bool
 ) -> tuple[list[Note], list[Note], int]:
-    """Those on, inside and around the target; those on its neighbours; and how many private ones are held back."""
+    """Return the notes on, in and around the target, those on its neighbours, and how many are held back."""
     near = {(it.path, it.entity) for it in neighbours if it.entity}
     placements = ws.placements().in_files(snapshot, {spot.path, *(path for path, _ in near)})
     ranks: dict[str, int] = {}
@@ -259,7 +259,7 @@ def _notes(
 
 
 def _nearness(noted: Spot, target: Spot) -> int | None:
-    """0 on the target, 1 inside it, 2 around it."""
+    """Return 0 for a note on the target, 1 for one inside it, 2 for one around it, and else None."""
     if noted.span == target.span:
         return 0
     if target.span is None or noted.span is None:

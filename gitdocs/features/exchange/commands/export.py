@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Struct
 
@@ -114,7 +114,7 @@ class ExportCommand(Command, frozen=True):
 
 
 def _refuse_tracked(folder: str) -> None:
-    """`.gitignore` does not hide changes to files that git already tracks."""
+    """Refuse a folder with tracked files, because `.gitignore` would not hide changes to those."""
     if os.path.isdir(to_os(folder)) and tracks_files_in(to_os(folder)):
         raise TdocsError(
             f"git tracks files in '{from_os(folder)}', so the next commit would publish the private notes",
@@ -135,10 +135,10 @@ def _files(ws: Workspace, snapshot: Snapshot, notes: list[tuple[StoredNote, Plac
 
 
 def _document(ws: Workspace, file: _File, events: list[FileEvent]) -> tuple[dict[str, str], dict[str, object]]:
-    """The text of each kind of file, and what the `.meta` says."""
+    """Return the text of each kind of file, and what the `.meta` says."""
     entries, short = [entry for entry, _ in file.notes], file.sha256[: hashes.SHORT]
     cards = [e for e, placement in file.notes if e.is_card and not e.private and placement.spot == file.spot]
-    card, in_card = card_values(cards), {entry.id for entry in cards}
+    card = card_values(cards)
     facts: dict[str, object] = {"hash": short, "content_hash": file.sha256, "current_path": file.spot.path}
     facts |= {"type": card["type"] or "", "lifecycle": card["lifecycle"] or "", "tags": ", ".join(card["tags"])}
     facts |= {"created": entries[0].created, "updated": max(entry.updated for entry in entries)}
@@ -151,12 +151,7 @@ def _document(ws: Workspace, file: _File, events: list[FileEvent]) -> tuple[dict
         source = ws.index.blobs.read(file.spot.blob)
         facts |= {"fm_hash": hashes.front_matter_hash(source) or "", "size": len(source), "lines": source.count(b"\n")}
 
-    listed = [_listed(entry, placement) for entry, placement in file.notes if entry.id not in in_card]
-    whole = [not {"heading", "entity", "lines"} & note.keys() for note in listed]
-    notes: dict[str, object] = {"hash": short, "cards": tuple(entry.id for entry in cards)}
-    notes |= {field: _plain(card[field]) for field in CARD_FIELDS if field not in _IN_META}
-    notes["notes"] = [note for note, is_whole in zip(listed, whole, strict=True) if is_whole]
-    notes["sections"] = [note for note, is_whole in zip(listed, whole, strict=True) if not is_whole]
+    notes = _notes_file(file, cards, card)
     parts = {
         "meta": write.meta(facts, paths),
         "tags": write.tags(card["tags"]),
@@ -166,6 +161,18 @@ def _document(ws: Workspace, file: _File, events: list[FileEvent]) -> tuple[dict
         ).decode(),
     }
     return parts, facts
+
+
+def _notes_file(file: _File, cards: list[StoredNote], card: dict[str, Any]) -> dict[str, object]:
+    """Return what a `.notes` file says: the rest of the card, the notes on the whole file, and those on its parts."""
+    short, in_card = file.sha256[: hashes.SHORT], {entry.id for entry in cards}
+    listed = [_listed(entry, placement) for entry, placement in file.notes if entry.id not in in_card]
+    whole = [not {"heading", "entity", "lines"} & note.keys() for note in listed]
+    notes: dict[str, object] = {"hash": short, "cards": tuple(entry.id for entry in cards)}
+    notes |= {field: _plain(card[field]) for field in CARD_FIELDS if field not in _IN_META}
+    notes["notes"] = [note for note, is_whole in zip(listed, whole, strict=True) if is_whole]
+    notes["sections"] = [note for note, is_whole in zip(listed, whole, strict=True) if not is_whole]
+    return notes
 
 
 def _listed(entry: StoredNote, placement: Placement) -> dict[str, object]:

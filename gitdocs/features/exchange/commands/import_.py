@@ -95,7 +95,7 @@ def _is_another_history(ws: Workspace, root: object) -> bool:
 
 
 def _latest(documents: Sequence[Document]) -> dict[str, Document]:
-    """For each, the newest version of its file: an edit makes a new `.meta`, and leaves the old one."""
+    """Map each document to the newest one of its file. An edit makes a new `.meta`, and leaves the old one."""
     foreign = sorted((it for it in documents if not it.records), key=lambda it: it.updated or it.created)
     at_path = {it.paths[0].removeprefix("./"): it for it in foreign if it.paths}
     successors = {it.supersedes.lower()[:SHORT]: it for it in foreign if it.supersedes}
@@ -114,7 +114,7 @@ def _derived(*parts: object) -> str:
 
 
 def _gist(value: object) -> object:
-    """What an editor could not have changed by accident."""
+    """Return a value without the spacing and repeats that an editor could have changed by accident."""
     if isinstance(value, tuple):
         return tuple(dict.fromkeys(filter(None, map(_gist, value)))) or None
     return value.strip() or None if isinstance(value, str) else value
@@ -171,7 +171,7 @@ class _Importer:
             self._add(note, entry.id, [*own, *changes, *self._orphaning(note, entry, own)])
 
     def _orphaning(self, note: FolderNote, entry: StoredNote, own: list[Record]) -> list[Record]:
-        """A target that this history never had reads as being on another branch, even where it cannot be."""
+        """Return a record that orphans a note whose target this history never had and never will."""
         ws = self._ws
         if not (note.state == "orphaned" or self._is_another_history) or ws.catalog().records(entry.id):
             return []

@@ -9,6 +9,8 @@ from gitdocs.features.command import At, Command, Group, Source, option
 from gitdocs.features.notes.presenting import Listing, by_id, position, present, warnings
 from gitdocs.features.notes.visiting import visiting
 from gitdocs.follow.values import Placement
+from gitdocs.model.results import Note
+from gitdocs.model.snapshot import Snapshot
 from gitdocs.notes.catalog import CARD
 from gitdocs.workspace.paths import fork_point
 from gitdocs.workspace.workspace import Workspace
@@ -57,20 +59,25 @@ class CheckCommand(Command, frozen=True):
         placements |= ws.placements().of(snapshot, [entry for entry in entries.values() if entry.id not in placements])
         notes = [note for note in present(ws, entries.values(), snapshot, placements) if note.needs_attention]
         if base:
-            before = ws.placements().of(base, [entries[note.id] for note in notes])
-            # Cards come into conflict when the work merges their targets.
-            cards = [note.id for note in notes if note.is_card and note.conflicts]
-            disputed = {note.id for note in by_id(ws, cards, base) if note.conflicts}
-            notes = [
-                note
-                for note in notes
-                if _differs(ws, before[note.id], placements[note.id]) or (note.id in cards and note.id not in disputed)
-            ]
+            notes = _caused_since(ws, base, notes, placements)
         unparsed = Counter(it.evidence[-1] for it in placements.values() if it.is_unparsed)
         unchecked = [
             f"Not checked: {count:,} of the notes, because {reason}" for reason, count in sorted(unparsed.items())
         ]
         return Listing(sorted(notes, key=position), [*warnings(ws), *unchecked])
+
+
+def _caused_since(ws: Workspace, base: Snapshot, notes: list[Note], placements: dict[str, Placement]) -> list[Note]:
+    entries = ws.catalog().notes([note.id for note in notes])
+    before = ws.placements().of(base, [entries[note.id] for note in notes])
+    # Cards come into conflict when the work merges their targets.
+    cards = [note.id for note in notes if note.is_card and note.conflicts]
+    disputed = {note.id for note in by_id(ws, cards, base) if note.conflicts}
+    return [
+        note
+        for note in notes
+        if _differs(ws, before[note.id], placements[note.id]) or (note.id in cards and note.id not in disputed)
+    ]
 
 
 def _differs(ws: Workspace, before: Placement, after: Placement) -> bool:

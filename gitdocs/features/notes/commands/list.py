@@ -21,7 +21,7 @@ class ListCommand(FilteringCommand, frozen=True):
     paths: Paths = ()
 
     def run(self, ws: Workspace) -> Listing:
-        """By lifecycle, then newest first. A note without a place counts as in the file where it was last."""
+        """Sort by lifecycle, then newest first. A note without a place counts as in the file where it was last."""
         snapshot = ws.snapshot(self.at)
         files = [path_of(ws.repo, path) for path in self.paths]
         only_files = files and all(path and ws.repo.blob(snapshot, path) for path in files)

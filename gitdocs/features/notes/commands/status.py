@@ -78,7 +78,7 @@ class StatusCommand(Command, frozen=True):
 
 
 def _unshared(ws: Workspace, remote: str | None) -> tuple[int, int]:
-    """How many notes are unpushed, and how many missing. Remembered, since it reads every unpushed record."""
+    """Count the unpushed and the missing notes. That reads every unpushed record, so it is cached."""
     catalog, state = ws.catalog(), ws.index.state
     endpoints = transport.push_endpoints(ws.repo, remote) if remote else []
     tips = [endpoint.tip(ws.repo) or transport.fetched(ws.repo, remote) for endpoint in endpoints] or [None]
