@@ -89,11 +89,11 @@ def before_the_work(index: Index, written: Anchor) -> Spot | None:
     return next(iter(work.backward(original).spots), None)
 
 
-def added_by_commit(index: Index, written: Anchor, committed: Anchor) -> str:
-    """Return a sketch of the lines that the work gained as it was committed. It names no line that never was."""
+def committed_lines(index: Index, written: Anchor, committed: Anchor) -> tuple[str, str]:
+    """Return sketches of the target's lines as they were committed, and of those that the work gained."""
     after, before = anchors.spot_of(index, committed), before_the_work(index, written)
     lines = anchors.lines_of(index, after) if after else set()
-    return similarity.sketch(lines - anchors.lines_of(index, before) if before else lines)
+    return similarity.sketch(lines), similarity.sketch(lines - anchors.lines_of(index, before) if before else lines)
 
 
 def is_discarded(index: Index, written: Anchor, now: Placement) -> bool:

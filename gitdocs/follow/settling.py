@@ -199,7 +199,7 @@ def _succeeding(index: Index, written: Anchor, committed: Anchor) -> Anchor:
     """Give a committed anchor the place of an uncommitted one. Only the very same content is confirmed by it."""
     if written.descent is None:
         return committed
-    from gitdocs.follow.committing import added_by_commit
+    from gitdocs.follow.committing import committed_lines
     from gitdocs.follow.new_anchors import work_of
 
     delta = written.descent.delta if committed.tally == written.tally and not committed.basis else ""
@@ -207,7 +207,8 @@ def _succeeding(index: Index, written: Anchor, committed: Anchor) -> Anchor:
     was_fresh = written.descent.was_fresh and (written.descent.role != "marks" or not committed.basis)
     descent = replace(written.descent, delta=delta, discarded=False, was_fresh=was_fresh)
     work = work_of(index, committed.commit) if descent.work and committed.commit else None
-    descent = replace(descent, added=added_by_commit(index, written, committed), work=work)
+    lines, added = committed_lines(index, written, committed)
+    descent = replace(descent, lines=lines, added=added, work=work)
     return replace(committed, basis=basis, descent=descent)
 
 

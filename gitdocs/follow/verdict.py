@@ -159,12 +159,12 @@ class _Verdict:
 
     def _was_rewritten(self, anchor: Anchor, departures: Sequence[Departure]) -> bool:
         """Whether a squash or a rebase has brought in every line of the anchor's work, together with other edits."""
-        added = set(similarity.sampled(anchor.descent.added)) if anchor.descent else set()
-        if not (added and departures) or is_before(anchor, self._start) or anchor.id in self._start.past:
+        if not (anchor.descent and departures) or is_before(anchor, self._start) or anchor.id in self._start.past:
             return False
         spots = [*(it.spot for it in departures), *filter(None, [self._placement.spot])]
-        had, *later = (added <= self._line_hashes(spot) for spot in spots)
-        return not had and any(later)
+        sampled = {*similarity.sampled(anchor.descent.lines), *similarity.sampled(anchor.descent.added)}
+        missing = sampled - self._line_hashes(spots[0])
+        return bool(missing) and any(missing <= self._line_hashes(spot) for spot in spots[1:])
 
     def _hash_lines(self, spot: Spot) -> set[int]:
         return similarity.hashed(anchors.lines_of(self._index, spot))

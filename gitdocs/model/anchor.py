@@ -43,8 +43,9 @@ class Descent(Struct, frozen=True, omit_defaults=True):
     """In its history the anchors `passed` came before these, though their authors knew nothing of each other."""
     words: tuple[Id, ...] = ()
     """The records of the text that its author saw."""
+    lines: Hex = ""
     added: Hex = ""
-    """A sketch of the lines that its version has and the one before lacks. A squash keeps them among its others."""
+    """Sketches of all its lines, and of those that the version before lacks. A squash keeps them among its others."""
     work: Work | None = None
     """For a re-attachment, by what its commit can be recognised. That commit need not have changed either target."""
     was_fresh: bool = False

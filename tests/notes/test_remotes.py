@@ -1,5 +1,8 @@
 """Remotes that were never pulled, were renamed, or have push URLs and rules."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from tests.clone import Clone
@@ -95,3 +98,18 @@ def test_the_commit_message_is_a_setting(team):
     first.git("config", "tdocs.commitMessage", "chore: share notes")
     first.text("push")
     assert remote_of(first).git("log", "--format=%s", NOTES) == "chore: share notes"
+
+
+def test_a_rename_is_noticed_in_a_clone_that_recorded_no_remote(team, tmp_path):
+    """Version 0.1.0 left its clones so."""
+    first, _ = team
+    first.text("init")
+    first.annotate("auth.py", "internal")
+    first.text("push")
+    with closing(sqlite3.connect(first.path / ".git/tdocs/local.git/state.db")) as state, state:
+        assert state.execute("DELETE FROM meta WHERE name = 'default remote'").rowcount == 1
+    public = Clone.init(tmp_path / "public.git", "--bare")
+    first.git("remote", "rename", "origin", "upstream")
+    first.git("remote", "add", "origin", str(public.path))
+    assert "no longer the repository" in first.error("push")
+    assert public.git("for-each-ref") == ""

@@ -236,7 +236,9 @@ def test_a_rewording_on_uncommitted_text_sends_no_hash_of_its_lines(team):
     first.text("confirm", note)
     withheld = first.git("--git-dir=.git/tdocs/local.git", "grep", "-h", "descent", "refs/notes/withheld")
     anchors = [json.loads(line)["value"] for line in withheld.splitlines()]
-    hashes = {it for each in anchors for it in (each["tally"], *map(each["descent"].get, ("added", "delta"))) if it}
+    hashes = {
+        it for each in anchors for it in (each["tally"], *map(each["descent"].get, ("lines", "added", "delta"))) if it
+    }
     first.commit({"auth.py": SAFE})
-    assert (len(hashes), first.json("push")["sent"]) == (3, 1)
+    assert (len(hashes), first.json("push")["sent"]) == (4, 1)
     assert not any(f'"{each}"'.encode() in every_object(remote_of(first)) for each in hashes)

@@ -99,10 +99,12 @@ class NoteChange:
         copies = [self._transaction.copy(note, record, made) for record in copied]
         self.seen = [*self.seen, *copies]
         passed, outranking = ranking(self._current, [note.anchors[number] for number in placement.reach.passed])
+        lines = anchors.lines_of(self._ws.index, spot)
         descent = replace(
             descent,
             aside=tuple(sorted(it.id for it in note.anchors if it.has_changes and it.id not in past)),
-            added=self._added_lines(spot),
+            lines=similarity.sketch(lines),
+            added=similarity.sketch(lines - self._earlier_lines()),
             passed=tuple(sorted(passed)),
             outranking=tuple(sorted(outranking)),
             precedes=tuple(sorted(precedes)),
@@ -112,12 +114,9 @@ class NoteChange:
         self._transaction.add_anchor(note, replace(anchor, descent=descent), past, made)
         return made
 
-    def _added_lines(self, spot: Spot) -> str:
-        index = self._ws.index
-        earlier = filter(None, (anchors.spot_of(index, anchor) for anchor in self._current))
-        return similarity.sketch(
-            anchors.lines_of(index, spot).difference(*(anchors.lines_of(index, it) for it in earlier))
-        )
+    def _earlier_lines(self) -> set[str]:
+        earlier = filter(None, (anchors.spot_of(self._ws.index, anchor) for anchor in self._current))
+        return {line for spot in earlier for line in anchors.lines_of(self._ws.index, spot)}
 
     def _delta(self, anchor: Anchor, past: set[str]) -> str:
         """Return what the content has gained in its tally since it was last confirmed, if that can be told."""
