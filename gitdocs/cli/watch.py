@@ -1,10 +1,10 @@
 import gc
 import os
 import signal
+import socket
 import sys
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager, suppress
-from queue import SimpleQueue
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import click
@@ -84,9 +84,17 @@ def _events(feed: "Feed") -> "Generator[LiveEvent | None, None, None]":
     from gitdocs.features.live.events import Failed
     from gitdocs.watch.subscriber_queue import SubscriberQueue
 
-    resized: SimpleQueue[bool] = SimpleQueue()
-    signal.signal(signal.SIGWINCH, lambda *_: resized.put(True))
-    with closing(SubscriberQueue(feed, lambda: resized.put(False) if resized.empty() else None)) as queue:
+    # Python notes each signal on this socket. So one that comes just as the wait begins still ends the wait.
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+
+    def wake() -> None:
+        with suppress(OSError):  # The socket is full of earlier calls, or the reader has gone.
+            writer.send(b"\0")
+
+    signal.signal(signal.SIGWINCH, lambda *_: None)
+    with reader, writer, ExitStack() as stack, closing(SubscriberQueue(feed, wake)) as queue:
+        stack.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(writer.fileno(), warn_on_full_buffer=False))
         while True:
             if queue.is_behind:
                 queue.catch_up()
@@ -94,7 +102,10 @@ def _events(feed: "Feed") -> "Generator[LiveEvent | None, None, None]":
                 if isinstance(event, Failed) and event.fatal:
                     raise TdocsError(event.message)
                 yield event
-            if resized.get():
+            signals = set(reader.recv(4096))
+            if signals & {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}:
+                return
+            if signal.SIGWINCH in signals:
                 yield None
 
 
