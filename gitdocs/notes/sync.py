@@ -14,6 +14,7 @@ from gitdocs.git.transport import Endpoint, MaybeRaced
 from gitdocs.model.errors import TdocsError
 from gitdocs.notes import outbox, records, remotes, store, withholding
 from gitdocs.notes.catalog import Catalog
+from gitdocs.notes.fetched import MERGED
 from gitdocs.notes.fold import outdated
 from gitdocs.notes.records import Record
 from gitdocs.notes.store import Bodies, Visibility
@@ -69,20 +70,17 @@ def merge(catalog: Catalog, state: Database, theirs: str | None, refused: Collec
     return new
 
 
-def merge_fetched(catalog: Catalog, state: Database) -> bool:
+def merge_fetched(catalog: Catalog, state: Database, remote: str, theirs: str) -> bool:
     """Take in what a plain `git fetch` brought from the default remote.
 
     Returns False if a partial clone has only the list of those notes, and cannot reach the remote for their text.
     """
-    repo, remote = catalog.repo, transport.default_remote(catalog.repo)
-    theirs = transport.fetched(repo, remote) if remote and refspecs.is_trusted(repo, remote) else None
-    if remote and theirs and theirs != catalog.db.get("merged", str) and repo.is_writable:
-        try:
-            merge(catalog, state, theirs)
-        except RemoteUnreachable:
-            return False
-        remotes.remember(repo, state, remote, theirs)
-        catalog.db.set("merged", theirs)
+    try:
+        merge(catalog, state, theirs)
+    except RemoteUnreachable:
+        return False
+    remotes.remember(catalog.repo, state, remote, theirs)
+    catalog.db.set(MERGED, theirs)
     return True
 
 

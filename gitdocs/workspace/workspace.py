@@ -115,9 +115,13 @@ class Workspace:
 
             self._catalog = Catalog(self.repo, self.index.cache, self.with_private)
         if merge_fetched and not self._has_merged:
-            from gitdocs.notes import sync
+            from gitdocs.notes.fetched import unmerged
 
-            self.lacks_fetched_notes = not sync.merge_fetched(self._catalog, self.index.state)
+            self.lacks_fetched_notes = False
+            if fetched := unmerged(self._catalog):
+                from gitdocs.notes import sync
+
+                self.lacks_fetched_notes = not sync.merge_fetched(self._catalog, self.index.state, *fetched)
             self._catalog.refresh()
             self._has_merged = True
             if self._catalog.has_uncommitted():
