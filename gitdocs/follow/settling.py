@@ -119,11 +119,11 @@ class Settler:
             committed = committed_anchor(self._index, anchor, live, now[anchor], at_commit)
             # The work may have been committed on another branch before the user switched to this one.
             branches = dict.fromkeys([*filter(tips.__contains__, [anchor.branch or ""]), *list(tips)[:_BRANCHES_TRIED]])
-            for branch in branches if committed is None else ():
-                if branch != live.branch and self._has_changed(anchor, tips[branch]):
+            for branch in branches:
+                if committed is None and branch != live.branch and self._has_changed(anchor, tips[branch]):
                     there = Snapshot(tips[branch], branch=branch)
                     placement = placements.of_anchor(there, anchor)
-                    committed = committed or committed_anchor(self._index, anchor, there, placement, placement)
+                    committed = committed_anchor(self._index, anchor, there, placement, placement)
             if committed:
                 found[anchor] = _succeeding(self._index, anchor, committed)
             elif anchor.descent:
@@ -205,10 +205,11 @@ def _succeeding(index: Index, written: Anchor, committed: Anchor) -> Anchor:
     delta = written.descent.delta if committed.tally == written.tally and not committed.basis else ""
     basis = committed.basis if written.confirms or written.basis else None
     was_fresh = written.descent.was_fresh and (written.descent.role != "marks" or not committed.basis)
-    descent = replace(written.descent, delta=delta, discarded=False, was_fresh=was_fresh)
-    work = work_of(index, committed.commit) if descent.work and committed.commit else None
+    work = work_of(index, committed.commit) if written.descent.work and committed.commit else None
     lines, added = committed_lines(index, written, committed)
-    descent = replace(descent, lines=lines, added=added, work=work)
+    descent = replace(
+        written.descent, delta=delta, discarded=False, was_fresh=was_fresh, lines=lines, added=added, work=work
+    )
     return replace(committed, basis=basis, descent=descent)
 
 

@@ -1,5 +1,7 @@
 """What a note's own records add to its placement: its words there, and whether those change its state."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from gitdocs.follow.values import (
@@ -7,16 +9,20 @@ from gitdocs.follow.values import (
     Subject,
 )
 from gitdocs.model.results import State
-from gitdocs.notes.branches import wording_at
+from gitdocs.notes.branches import Wording, wording_at
 from gitdocs.notes.fold import StoredNote
 from gitdocs.notes.records import Record
+
+
+def wording_in(note: StoredNote, placement: Placement, known: Sequence[Record] = ()) -> Wording:
+    return wording_at(note, placement.reach, placement.spot is not None, known)
 
 
 def with_wording(subject: Subject, placement: Placement, note: StoredNote) -> Placement:
     """Add what the note's own records say of it in this place."""
     if not subject.is_own_target or not (note.lines or note.conflicts):
         return placement
-    wording = wording_at(note, placement.reach, placement.spot is not None)
+    wording = wording_in(note, placement)
     if wording.is_borrowed:
         state: State = "ahead" if placement.spot else "elsewhere"
         placement = replace(placement, state=state, remark="only the words for a later version were shared")
@@ -27,11 +33,11 @@ def with_wording(subject: Subject, placement: Placement, note: StoredNote) -> Pl
 
 def shown_at(note: StoredNote, placement: Placement) -> StoredNote:
     """Return a note with the words that it has in one placement."""
-    return wording_at(note, placement.reach, placement.spot is not None).note if note.lines else note
+    return wording_in(note, placement).note if note.lines else note
 
 
 def records_at(note: StoredNote, placement: Placement, known: list[Record]) -> dict[str, Record]:
     """Return, by id, those of a note's records that a snapshot has. It has none of a note that is ahead of it."""
     if placement.state in ("ahead", "elsewhere") and not placement.is_removed:
         return {}
-    return {it.id: it for it in wording_at(note, placement.reach, placement.spot is not None, known).records}
+    return {it.id: it for it in wording_in(note, placement, known).records}

@@ -21,9 +21,12 @@ def note_events(ws: Workspace, changes: list[Change], old: Snapshot, new: Snapsh
     """
     catalog, placements = ws.catalog(), ws.placements()
     sides = ({it.before.path for it in changes if it.before}, {it.after.path for it in changes if it.after})
-    ids = {*placements.in_files(old, sides[0], removed_too=True), *placements.in_files(new, sides[1], removed_too=True)}
+    before = placements.in_files(old, sides[0], removed_too=True)
+    after = placements.in_files(new, sides[1], removed_too=True)
+    ids = before.keys() | after.keys()
     notes = list(catalog.notes(ids).values())
-    before, after = placements.of(old, notes), placements.of(new, notes)
+    for snapshot, placed in ((old, before), (new, after)):
+        placed |= placements.of(snapshot, [note for note in notes if note.id not in placed])
     since = timestamp(commits.recent(ws.repo, old.commit, 1)[0][1]) if old.commit else ""
     unlisted = {*catalog.changed_after(since, only_removed=True), *catalog.visitors} - ids
     gone = [note for note in map(catalog.even_if_removed, unlisted - catalog.notes(unlisted).keys()) if note]

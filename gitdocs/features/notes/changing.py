@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from gitdocs.follow import anchors
 from gitdocs.follow.new_anchors import anchor_for, work_of
+from gitdocs.follow.wording import wording_in
 from gitdocs.match import similarity, tally
 from gitdocs.model.anchor import Anchor, Descent
 from gitdocs.model.snapshot import Snapshot
 from gitdocs.model.version import Spot
 from gitdocs.notes import records, withholding
-from gitdocs.notes.branches import ranking, wording_at
+from gitdocs.notes.branches import ranking
 from gitdocs.notes.descent import latest, with_past
 from gitdocs.notes.fold import VALUE_FIELDS, StoredNote, removals, standing
 from gitdocs.notes.records import EVERYWHERE, KEPT, Binding
@@ -30,7 +31,7 @@ class NoteChange:
         self._note = note
         self._placement = placement = placement_of(ws, note, snapshot)
         self._all = ws.catalog().records(note.id)
-        self._wording = wording_at(note, placement.reach, placement.spot is not None, self._all)
+        self._wording = wording_in(note, placement, self._all)
         self.seen = self._wording.records
         """The records that hold here."""
         self._current = [note.anchors[number] for number in placement.reach.current]

@@ -7,6 +7,7 @@ from functools import partial
 
 from gitdocs.git import commits, transport
 from gitdocs.model.snapshot import Snapshot
+from gitdocs.notes.fold import without
 from gitdocs.notes.offers import new_records
 from gitdocs.notes.records import REMOVED, Record, by_note
 from gitdocs.notes.sync import Screen
@@ -33,7 +34,7 @@ def _refused(ws: Workspace, theirs: str | None) -> list[Record]:
         or (record.note in known and record.field == "text" and not record.value)
     ]
     bound = [record for record in new if record.note in known and record.field == REMOVED and record.is_bound]
-    lost = _would_go(ws, {it.note for it in bound}, [it for it in new if it not in refused]) if bound else set()
+    lost = _would_go(ws, {it.note for it in bound}, without(new, refused)) if bound else set()
     return refused + [record for record in bound if record.note in lost]
 
 

@@ -47,8 +47,9 @@ class PullCommand(Command, frozen=True):
         if is_address or self.dry_run:
             with fetched(repo, source) as theirs:
                 refused = screen(theirs) if screen else []
-                received = without(new_records(catalog, theirs), refused)
-                if not self.dry_run:
+                if self.dry_run:
+                    received = without(new_records(catalog, theirs), refused)
+                else:
                     repo.require_writable()
                     received = sync.merge(catalog, ws.index.state, theirs, refused)
         else:

@@ -5,9 +5,9 @@ from typing import Annotated
 from gitdocs.features.command import Command, Group, argument
 from gitdocs.features.notes.sharing import Shared, Waiting
 from gitdocs.features.notes.strangers import screen_for
+from gitdocs.follow.wording import wording_in
 from gitdocs.git.transport import choose_remote
 from gitdocs.notes import sync
-from gitdocs.notes.branches import wording_at
 from gitdocs.notes.catalog import WAITING
 from gitdocs.notes.fold import VALUE_FIELDS, standing
 from gitdocs.notes.store import Visibility
@@ -55,7 +55,7 @@ def _withdrawn(ws: Workspace, waiting: list[Waiting]) -> list[Waiting]:
     placements, found = ws.placements().of(ws.snapshot(), branched), []
     for note in branched:
         placement, held = placements[note.id], catalog.keyed(note.id)[Visibility.WITHHELD]
-        wording = wording_at(note, placement.reach, placement.spot is not None)
+        wording = wording_in(note, placement)
         shown = {record.id for field in VALUE_FIELDS for record in standing(wording.records, field)}
         if not wording.is_removed and any(keyed.record.id in shown for keyed in held):
             found.append(Waiting(note.id, note.anchors[placement.anchor].target))
